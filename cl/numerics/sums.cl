@@ -1,0 +1,38 @@
+// Pieces for the first level of a two-level sum. The order of additions is fixed, so sums repeat bit for bit.
+//
+// Needs: lanes.cl
+
+// Kahan's compensated sum: its error does not grow with the number of terms.
+typedef struct {
+    vreal sum, lost;
+} RunningSum;
+
+INLINE void accumulate(RunningSum* running, const vreal term) {
+    const vreal corrected = term - running->lost, sum = running->sum + corrected;
+    running->lost = (sum - running->sum) - corrected;
+    running->sum = sum;
+}
+
+// Sums `quantities` values over a group of `group_size`; all its work-items must call this. On entry scratch[q *
+// group_size + i] is work-item i's share of quantity q. The sum of q goes to sums[q * stride].
+INLINE void sum_over_group(local real* scratch, const int quantities, const int group_size, global real* sums,
+                           const size_t stride) {
+    const int columns = group_size < 32 ? group_size : 32;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int task = get_local_id(0); task < quantities * columns; task += group_size) {
+        local real* shares = scratch + task / columns * group_size;
+        real sum = 0;
+#pragma unroll
+        for (int row = 0; row < group_size; row += columns) {
+            if (row + task % columns < group_size) sum += shares[row + task % columns];
+        }
+        shares[task % columns] = sum;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int q = get_local_id(0); q < quantities; q += group_size) {
+        real sum = 0;
+#pragma unroll
+        for (int column = 0; column < columns; ++column) sum += scratch[q * group_size + column];
+        sums[q * stride] = sum;
+    }
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <fieldkiln/runtime/kernel.hpp>
+
+namespace fieldkiln::numerics {
+
+/// The start of a program that calls `gaussian_noise` (noise.cl) on `lanes` ids at a time.
+[[nodiscard]] runtime::ProgramSource noise_source(const runtime::DeviceInfo& device, std::size_t lanes);
+
+/// Standard normal deviates that are a pure function of (seed, step, id), four to an id.
+template <std::floating_point Real>
+class GaussianNoise {
+public:
+    GaussianNoise(runtime::Device& device, std::uint64_t seed);
+
+    /// values[4 i + c] becomes deviate c of id `first_id` + i. Enqueues and returns.
+    void fill(runtime::Buffer<Real>& values, std::uint64_t step, std::uint64_t first_id = 0);
+
+private:
+    std::uint64_t seed_;
+    std::size_t lanes_;
+    runtime::Kernel<runtime::InOut<Real>, std::uint64_t, std::uint64_t, std::uint64_t, std::uint64_t, std::uint64_t,
+                    std::uint64_t>
+        fill_;
+};
+
+}  // namespace fieldkiln::numerics

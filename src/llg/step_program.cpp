@@ -1,0 +1,113 @@
+#include "step_program.hpp"
+
+#include <fieldkiln/llg/kernels.hpp>
+#include <fieldkiln/numerics/kernels.hpp>
+#include <fieldkiln/numerics/noise.hpp>
+
+namespace fieldkiln::llg {
+namespace {
+
+enum class Boundary { uncoupled, open, mirror, periodic };  // as in grid.cl
+
+Boundary boundary(const Model& model, std::size_t axis) {
+    if (!model.coupled(axis)) return Boundary::uncoupled;
+    if (model.grid.periodic[axis]) return Boundary::periodic;
+    return model.grid.node_centred ? Boundary::mirror : Boundary::open;
+}
+
+template <class Real>
+std::array<Real, 3> rounded(const Vector& v) {
+    return {static_cast<Real>(v[0]), static_cast<Real>(v[1]), static_cast<Real>(v[2])};
+}
+
+}  // namespace
+
+template <class Real>
+Coefficients<Real> coefficients(const Model& model, const Layout& layout, const Step& step) {
+    const Material& material = model.material;
+    const double angle_per_field = model.precession_rate() * step.dt;
+    const double angle_per_energy = angle_per_field * material.field_per_energy();
+    const double dx = model.grid.cell_size[0];
+    Vector bonds{};
+    for (std::size_t a = 0; a < 3; ++a) {
+        const double ratio = dx / model.grid.cell_size[layout.axes[a]];
+        bonds[a] = ratio * ratio;
+    }
+    // The thermal field has variance 2 alpha kB T / (gamma0 mu0 Ms V dt).
+    const double noise = model.precession_rate() * std::sqrt(material.alpha * boltzmann * material.field_per_energy() *
+                                                             step.dt / (model.gamma0 * model.grid.cell_volume()));
+    const auto& axes = material.cubic_axes;
+    return {
+        .exchange = rounded<Real>(scaled(bonds, angle_per_energy * material.stiffness / (dx * dx))),
+        .bond_energy = rounded<Real>(bonds),
+        .applied = {rounded<Real>(scaled(step.field_start, angle_per_field)),
+                    rounded<Real>(scaled(step.field_end, angle_per_field))},
+        .alpha = static_cast<Real>(material.alpha),
+        .noise = static_cast<Real>(noise),
+        .uniaxial = static_cast<Real>(angle_per_energy * material.uniaxial),
+        .easy_axis = rounded<Real>(material.easy_axis),
+        .cubic = {static_cast<Real>(angle_per_energy * material.cubic), static_cast<Real>(angle_per_energy * material.cubic2)},
+        .cubic_axes = {rounded<Real>(axes[0]), rounded<Real>(axes[1]), rounded<Real>(axes[2])},
+    };
+}
+
+template <class Real>
+Observation observation(const Model& model, std::span<const Real> sums, const Step& step) {
+    const Vector moment{sums[sum_x], sums[sum_y], sums[sum_z]};
+    const double weight = model.grid.weight();
+    Observation seen{.m = {moment[0] / weight, moment[1] / weight, moment[2] / weight}};
+    if (!step.with_energy) return seen;
+    const Material& material = model.material;
+    const double volume = model.grid.cell_volume();
+    const double dx = model.grid.cell_size[0];
+    seen.exchange = volume * material.stiffness / (dx * dx) * sums[sum_exchange] / 2;  // each bond came twice
+    seen.uniaxial = volume * material.uniaxial * sums[sum_uniaxial];
+    seen.cubic = volume * (material.cubic * sums[sum_cubic] + material.cubic2 * sums[sum_cubic2]);
+    seen.zeeman = -volume * mu0 * material.saturation * dot(moment, step.field_start);
+    return seen;
+}
+
+void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& layout) {
+    const auto& cells = model.grid.cells;
+    const std::array<std::size_t, 3> id_low{1, cells[0], 0};
+    const std::array<std::size_t, 3> id_high{0, 0, 1};
+    for (std::size_t a = 0; a < 3; ++a) {
+        const std::size_t axis = layout.axes[a];
+        const std::string digit = std::to_string(a);
+        source.define("N" + digit, cells[axis])
+            .define("BOUNDARY" + digit, static_cast<int>(boundary(model, axis)))
+            .define("ID_LOW" + digit, id_low[axis])
+            .define("ID_HIGH" + digit, id_high[axis]);
+    }
+    source.define("ID_HIGH_SYSTEM", cells[2])
+        .define("SYSTEMS", layout.systems)
+        .define("PLANES", layout.owned[2])
+        .define("GHOSTS", layout.ghosts)
+        .define("TRAPEZOID", model.grid.node_centred)
+        .define("WIDE_INDEX", layout.stored_values() >= std::size_t{1} << 31);
+    source.files.push_back(kernels::grid);
+}
+
+runtime::ProgramSource step_source(const Model& model, const Layout& layout, const runtime::DeviceInfo& device) {
+    namespace shared = numerics::kernels;
+    runtime::ProgramSource source = numerics::noise_source(device, layout.lanes);
+    add_grid(source, model, layout);
+    source.files.insert(source.files.end(), {shared::heun, shared::sums, shared::fault, kernels::physics, kernels::tile,
+                                             layout.group_size > 1 ? kernels::step_gpu : kernels::step_cpu});
+    for (std::size_t a = 0; a < 3; ++a) source.define("TILE" + std::to_string(a), layout.tile[a]);
+    // TUNE
+    if (const char* d = std::getenv("FK_DEF")) { static std::string s; s = d; source.files.insert(source.files.begin(), {"tune", s}); }
+    if (const char* d = std::getenv("FK_SRC")) { static std::string s; s = d; source.files.back() = {"tune", s}; }
+    if (const char* d = std::getenv("FK_PHYS")) { static std::string s; s = d; source.files[source.files.size() - 3] = {"tune", s}; }
+    return source.define("GROUP", layout.group_size)
+        .define("UNIAXIAL", model.material.uniaxial != 0)
+        .define("CUBIC", model.material.has_cubic())
+        .define("THERMAL", model.hottest() > 0);
+}
+
+template Coefficients<float> coefficients(const Model&, const Layout&, const Step&);
+template Coefficients<double> coefficients(const Model&, const Layout&, const Step&);
+template Observation observation(const Model&, std::span<const float>, const Step&);
+template Observation observation(const Model&, std::span<const double>, const Step&);
+
+}  // namespace fieldkiln::llg

@@ -1,0 +1,40 @@
+// The host's side of the kernels in cl/llg: their defines and their arguments.
+#pragma once
+
+#include <fieldkiln/llg/solver.hpp>
+
+namespace fieldkiln::llg {
+
+/// What the step kernel sums over each system, in the order of physics.cl.
+enum Sum : std::size_t { sum_x, sum_y, sum_z, sum_exchange, sum_uniaxial, sum_cubic, sum_cubic2, sum_count };
+
+/// Mirrors Coefficients in physics.cl.
+template <class Real>
+struct Coefficients {
+    using Triple = std::array<Real, 3>;
+    Triple exchange;
+    Triple bond_energy;
+    std::array<Triple, 2> applied;
+    Real alpha;
+    Real noise;
+    Real uniaxial;
+    Triple easy_axis;
+    std::array<Real, 2> cubic;
+    std::array<Triple, 3> cubic_axes;
+};
+
+/// Formed in double and in units of angle per step, then rounded once.
+template <class Real>
+[[nodiscard]] Coefficients<Real> coefficients(const Model& model, const Layout& layout, const Step& step);
+
+/// One system's sums in SI units.
+template <class Real>
+[[nodiscard]] Observation observation(const Model& model, std::span<const Real> sums, const Step& step);
+
+/// Adds grid.cl and its defines.
+void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& layout);
+
+[[nodiscard]] runtime::ProgramSource step_source(const Model& model, const Layout& layout,
+                                                 const runtime::DeviceInfo& device);
+
+}  // namespace fieldkiln::llg

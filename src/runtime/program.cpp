@@ -1,0 +1,95 @@
+// Joins source files and builds them, through the binary cache.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fieldkiln/runtime/error.hpp>
+#include <fieldkiln/runtime/files.hpp>
+#include <fieldkiln/runtime/kernels.hpp>
+#include <fieldkiln/runtime/stopwatch.hpp>
+
+#include "binary_cache.hpp"
+#include "handles.hpp"
+
+namespace fieldkiln::runtime {
+namespace {
+
+std::string join(const std::vector<EmbeddedFile>& files) {
+    std::string text;
+    for (const auto& file : files) text += fmt::format("#line 1 \"{}\"\n{}\n", file.path, file.text);
+    return text;
+}
+
+/// With FIELDKILN_DUMP_KERNELS set to a folder, each program is saved there as one file that compiles on its own.
+void dump_if_asked(const ProgramSource& source, Precision precision) {
+    const char* folder = std::getenv("FIELDKILN_DUMP_KERNELS");
+    if (folder == nullptr) return;
+    std::string text;
+    for (const auto& [name, value] : source.defines) text += fmt::format("#define {} {}\n", name, value);
+    text += join(source.files);
+    const auto stem = std::filesystem::path(source.files.back().path).stem().string();
+    std::filesystem::create_directories(folder);
+    write_file(fmt::format("{}/{}-{:016x}.{}.cl", folder, stem, std::hash<std::string>{}(text), name_of(precision)), text);
+}
+
+std::optional<cl::Program> build_binary(const cl::Context& context, const cl::Device& device, const std::string& binary,
+                                        const std::string& options) {
+    cl_int status = CL_SUCCESS;
+    cl::Program program(context, {device}, {{binary.begin(), binary.end()}}, nullptr, &status);
+    if (status != CL_SUCCESS || program.build({device}, options.c_str()) != CL_SUCCESS) return std::nullopt;
+    return program;
+}
+
+}  // namespace
+
+std::filesystem::path default_cache_folder() {
+    if (const char* folder = std::getenv("FIELDKILN_CACHE_DIR")) return folder;
+    for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "fieldkiln"}, {"HOME", ".cache/fieldkiln"}}) {
+        const char* base = std::getenv(variable);
+        if (base != nullptr && *base != '\0') return std::filesystem::path(base) / below;
+    }
+    return {};
+}
+
+Program Device::build(const ProgramSource& source, Precision precision) {
+    require_precision(info_, precision);
+    const Stopwatch watch;
+    ProgramSource whole = source;
+    whole.files.insert(whole.files.begin(), kernels::prelude);
+    whole.define("DOUBLE_PRECISION", precision == Precision::float64);
+    dump_if_asked(whole, precision);
+
+    const std::string text = join(whole.files);
+    std::string options = "-cl-std=CL1.2 -cl-kernel-arg-info -w";
+    for (const auto& [name, value] : whole.defines) options += fmt::format(" -D{}={}", name, value);
+    const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", info_.platform, info_.name, info_.driver, options, text);
+    const bool caching = !options_.cache_folder.empty();
+
+    std::optional<cl::Program> built;
+    if (const auto binary = caching ? load_binary(options_.cache_folder, key) : std::nullopt) {
+        built = build_binary(handle_->context, handle_->device, *binary, options);
+    }
+    Program program;
+    program.cached_ = built.has_value();
+    if (!built) {
+        const std::string_view name = whole.files.back().path;
+        cl_int status = CL_SUCCESS;
+        built.emplace(handle_->context, text, false, &status);
+        check(status, "load", name);
+        if (status = built->build({handle_->device}, options.c_str()); status != CL_SUCCESS) {
+            throw DeviceError(fmt::format("cannot build {} for {} (OpenCL error {}):\n{}\noptions: {}", name,
+                                          describe(info_), status,
+                                          built->getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_->device), options));
+        }
+        const auto binaries = caching ? built->getInfo<CL_PROGRAM_BINARIES>() : cl::Program::Binaries{};
+        if (!binaries.empty() && !binaries[0].empty()) {
+            store_binary(options_.cache_folder, key, {binaries[0].begin(), binaries[0].end()});
+        }
+    }
+    program.device_ = this;
+    program.handle_ = std::make_shared<Program::Handle>(Program::Handle{*built, precision});
+    build_seconds_ += watch.seconds();
+    return program;
+}
+
+}  // namespace fieldkiln::runtime
