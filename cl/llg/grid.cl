@@ -1,8 +1,8 @@
 // Where cells lie in memory, who their neighbours are, and how they are weighted.
 //
 // Layout:  one array per component, [plane][system][row][column]. Columns, rows and planes run along storage axes 0, 1
-//          and 2, which may be any of x, y and z. A slab holds PLANES planes, and GHOSTS more on either side.
-// Defines: N0, N1, N2 (cells of the whole grid), BOUNDARY0.. (one of the four kinds below), SYSTEMS, PLANES, GHOSTS,
+//          and 2, which may be any of x, y and z. A slab holds PLANES planes from FIRST_PLANE on, and GHOSTS more on either side.
+// Defines: N0, N1, N2 (cells of the whole grid), BOUNDARY0.. (one of the four kinds below), SYSTEMS, FIRST_PLANE, PLANES, GHOSTS,
 //          TRAPEZOID (the ends of each axis weigh a half), WIDE_INDEX (an array may have 2^31 values or more),
 //          ID_LOW0.., ID_HIGH0.., ID_HIGH_SYSTEM (strides of the global id's two words)
 
@@ -36,9 +36,9 @@ INLINE index_t owned_plane_offset(const int k, const int system) {
     return ((index_t)(k + GHOSTS) * SYSTEMS + system) * N1 * N0;
 }
 
-// Where plane k of this slab starts, for k from -2 to PLANES + 1.
+// Where plane k of this slab starts, for k >= -2.
 INLINE index_t plane_offset(const int k, const int system) {
-    return owned_plane_offset(GHOSTS ? k : SOURCE2(k), system);
+    return owned_plane_offset(GHOSTS ? min(k, PLANES + 1) : SOURCE2(k), system);
 }
 
 INLINE real axis_weight(const int i, const int n) { return TRAPEZOID && (i == 0 || i == n - 1) ? REAL_C(0.5) : 1; }

@@ -4,7 +4,8 @@
 // underflows in single precision. Then dm = -m x (h + alpha m x h).
 //
 // Needs:   lanes.cl, noise.cl, heun.cl, grid.cl
-// Defines: UNIAXIAL, CUBIC, THERMAL
+// Defines: UNIAXIAL, CUBIC, THERMAL; EASY_AXIS (0, 1 or 2 if it is x, y or z, else OBLIQUE);
+//          CUBIC_ALIGNED (the crystal axes are x, y and z)
 
 // Mirrored by llg::Coefficients on the host.
 typedef struct {
@@ -32,7 +33,6 @@ enum { SUM_X, SUM_Y, SUM_Z, SUM_EXCHANGE, SUM_UNIAXIAL, SUM_CUBIC, SUM_CUBIC2, S
 INLINE Vec3 broadcast(const real* v) { return (Vec3){v[0], v[1], v[2]}; }
 INLINE Vec3 plus(const Vec3 a, const Vec3 b) { return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 INLINE Vec3 minus(const Vec3 a, const Vec3 b) { return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
-INLINE Vec3 times(const vreal s, const Vec3 a) { return (Vec3){s * a.x, s * a.y, s * a.z}; }
 INLINE Vec3 plus_times(const Vec3 a, const vreal s, const Vec3 b) {
     return (Vec3){a.x + s * b.x, a.y + s * b.y, a.z + s * b.z};
 }
@@ -41,34 +41,48 @@ INLINE Vec3 cross3(const Vec3 a, const Vec3 b) {
     return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+// An anisotropy axis: a unit vector, and which of x, y and z it is if that is known when compiling.
+#define OBLIQUE 3
+#define EASY(c) (c)->easy_axis, EASY_AXIS
+#define CRYSTAL(c, i) (c)->cubic_axes[i], CUBIC_ALIGNED ? (i) : OBLIQUE
+
+INLINE vreal along(const Vec3 m, const real* axis, const int known) {
+    return known == 0 ? m.x : known == 1 ? m.y : known == 2 ? m.z : dot3(m, broadcast(axis));
+}
+
+INLINE Vec3 plus_along(const Vec3 h, const vreal s, const real* axis, const int known) {
+    if (known == OBLIQUE) return plus_times(h, s, broadcast(axis));
+    return (Vec3){known == 0 ? h.x + s : h.x, known == 1 ? h.y + s : h.y, known == 2 ? h.z + s : h.z};
+}
+
 INLINE bool is_coupled(const int axis) { return (axis == 0 ? BOUNDARY0 : axis == 1 ? BOUNDARY1 : BOUNDARY2) != UNCOUPLED; }
 
-// One sample serves both stages of a step.
-INLINE Vec3 thermal_field(const real deviation, const ulong seed, const ulong step, const vuint id_low,
-                          const vuint id_high) {
-    if (!THERMAL) return (Vec3){0, 0, 0};
-    const Normals xi = gaussian_noise(seed, step, id_low, id_high);
-    return times(deviation, (Vec3){to_vreal(xi.a), to_vreal(xi.b), to_vreal(xi.c)});
+// One sample serves both stages of a step. Without THERMAL nothing reads it, so it is never computed.
+INLINE Vec3 thermal_field(const real deviation, const RandomWords words) {
+    const Normals xi = gaussian_noise((float)deviation, words);
+    return (Vec3){to_vreal(xi.a), to_vreal(xi.b), to_vreal(xi.c)};
 }
 
 // The change of m over one step, in the field at its start (stage 0) or its end (stage 1).
 INLINE Vec3 change_of(const Vec3 m, const Neighbours* near, const Vec3 thermal, const Coefficients* c, const int stage) {
     Vec3 h = THERMAL ? plus(thermal, broadcast(c->applied[stage])) : broadcast(c->applied[stage]);
+    // The Laplacian's centre term is parallel to m and exerts no torque. Leaving it out adds a rounding error of
+    // eps omega dt, which in a stable step is below that of storing m.
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
         if (!is_coupled(axis)) continue;
-        h = plus_times(h, c->exchange[axis], plus_times(plus(near->below[axis], near->above[axis]), -2, m));
+        h = plus_times(h, c->exchange[axis], plus(near->below[axis], near->above[axis]));
     }
-    if (UNIAXIAL) h = plus_times(h, c->uniaxial * dot3(m, broadcast(c->easy_axis)), broadcast(c->easy_axis));
+    if (UNIAXIAL) h = plus_along(h, c->uniaxial * along(m, EASY(c)), EASY(c));
     if (CUBIC) {
         vreal a[3];
 #pragma unroll
-        for (int i = 0; i < 3; ++i) a[i] = dot3(m, broadcast(c->cubic_axes[i]));
+        for (int i = 0; i < 3; ++i) a[i] = along(m, CRYSTAL(c, i));
 #pragma unroll
         for (int i = 0; i < 3; ++i) {
             const vreal others = a[(i + 1) % 3] * a[(i + 2) % 3];
             const vreal strength = c->cubic[0] * (a[i] * a[i] - 1) - c->cubic[1] * (others * others);
-            h = plus_times(h, strength * a[i], broadcast(c->cubic_axes[i]));
+            h = plus_along(h, strength * a[i], CRYSTAL(c, i));
         }
     }
     return cross3(plus_times(h, c->alpha, cross3(m, h)), m);
@@ -84,16 +98,18 @@ INLINE Vec3 correct(const Vec3 m, const Vec3 p, const Neighbours* near, const Ve
     const Vec3 dm = change_of(p, near, thermal, c, 1);
     const Vec3 next = {heun_correct(m.x, p.x, dm.x), heun_correct(m.y, p.y, dm.y), heun_correct(m.z, p.z, dm.z)};
     const vreal length2 = dot3(next, next);
-    return times(rsqrt(length2) + 0 * length2, next);
+    const vreal scale = rsqrt(length2) + 0 * length2;
+    return (Vec3){scale * next.x, scale * next.y, scale * next.z};
 }
 
-// Adds a cell's share to the sums. Energies are in forms that do not cancel near their minima.
-INLINE void add_to_sums(vreal* sums, const vreal weight, const Vec3 m, const Neighbours* near, const Coefficients* c,
-                        const bool with_energy) {
+INLINE void add_moment(vreal* sums, const vreal weight, const Vec3 m) {
     sums[SUM_X] += weight * m.x;
     sums[SUM_Y] += weight * m.y;
     sums[SUM_Z] += weight * m.z;
-    if (!with_energy) return;
+}
+
+// Each energy is in a form that does not cancel near its minimum.
+INLINE void add_energy(vreal* sums, const vreal weight, const Vec3 m, const Neighbours* near, const Coefficients* c) {
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
         if (!is_coupled(axis)) continue;
@@ -101,12 +117,11 @@ INLINE void add_to_sums(vreal* sums, const vreal weight, const Vec3 m, const Nei
         sums[SUM_EXCHANGE] += weight * c->bond_energy[axis] * (dot3(below, below) + dot3(above, above));
     }
     if (UNIAXIAL) {
-        const Vec3 across = cross3(m, broadcast(c->easy_axis));
+        const Vec3 across = plus_along(m, -along(m, EASY(c)), EASY(c));
         sums[SUM_UNIAXIAL] += weight * dot3(across, across);
     }
     if (CUBIC) {
-        const Vec3 a = {dot3(m, broadcast(c->cubic_axes[0])), dot3(m, broadcast(c->cubic_axes[1])),
-                        dot3(m, broadcast(c->cubic_axes[2]))};
+        const Vec3 a = {along(m, CRYSTAL(c, 0)), along(m, CRYSTAL(c, 1)), along(m, CRYSTAL(c, 2))};
         const Vec3 pairs = {a.y * a.z, a.z * a.x, a.x * a.y};
         sums[SUM_CUBIC] += weight * dot3(pairs, pairs);
         sums[SUM_CUBIC2] += weight * (pairs.x * a.x) * (pairs.x * a.x);

@@ -30,8 +30,8 @@
     global real *restrict next_x, global real *restrict next_y, global real *restrict next_z,                         \
         global const real *restrict m_x, global const real *restrict m_y, global const real *restrict m_z,            \
         global const real *restrict root_temperature, global real *restrict partials, global uint *restrict fault,    \
-        const Coefficients coefficients, const ulong seed, const ulong step, const ulong sums_offset,                 \
-        const int first_plane, const int with_energy
+        const Coefficients coefficients, const NoiseKey key, const ulong step, const ulong sums_offset,                 \
+        const int with_energy
 
 // The owned cells are begin <= position < end along each axis.
 typedef struct {
@@ -48,11 +48,11 @@ INLINE Tile tile_of_group(void) {
 INLINE size_t first_partial(const Tile* tile) { return (size_t)tile->system * SUMS * PARTS + tile->part; }
 
 // Looks for the NaN that this work-item wrote, along its line (i, j) of the tile.
-INLINE void find_fault(global const real* next_x, const Tile* tile, const int i, const int j, const int first_plane,
+INLINE void find_fault(global const real* next_x, const Tile* tile, const int i, const int j,
                        const ulong step, global uint* fault) {
     for (int k = tile->begin[2]; k < tile->end[2]; ++k) {
         if (isnan(next_x[owned_plane_offset(k, tile->system) + (index_t)j * N0 + i])) {
-            report_fault(fault, step, ID_LOW(i, j, first_plane + k), ID_HIGH(i, j, first_plane + k, tile->system));
+            report_fault(fault, step, ID_LOW(i, j, FIRST_PLANE + k), ID_HIGH(i, j, FIRST_PLANE + k, tile->system));
             return;
         }
     }

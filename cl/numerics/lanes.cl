@@ -28,6 +28,11 @@ typedef WIDE(ulong) vulong;
 #define to_vuint WIDE(convert_uint)
 #define to_vulong WIDE(convert_ulong)
 
+// LANES reals from `pointer` on, in the address space `space`, as one lvalue. PoCL breaks vload and vstore into pieces
+// where they overlap, which doubles the time of a stencil.
+typedef vreal __attribute__((aligned(sizeof(real)))) unaligned_vreal;
+#define REALS(space, pointer) (*(space unaligned_vreal*)(pointer))
+
 INLINE real sum_of_lanes(const vreal lanes) {
     real values[LANES];
     STORE_LANES(values, lanes);

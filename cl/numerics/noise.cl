@@ -4,25 +4,57 @@
 // The deviates are single-precision numbers in either precision, right to about 1e-6, and reach 6.66 sigma.
 //
 // Needs:   lanes.cl
-// Defines: NATIVE_MATH (the device's native_log, native_sin and native_cos are accurate)
+// Defines: INLINE_PTX (NVIDIA's instructions may be used; LANES = 1)
 
 typedef struct {
     vuint a, b, c, d;
 } RandomWords;
 
+// The seed, expanded by numerics::NoiseKey. As a kernel argument it takes no registers.
+typedef struct {
+    uint rounds[10][2];
+} NoiseKey;
+
+#if LANES == 1
+typedef uint word;
+#define to_word(value) ((uint)(value))
+#else
 // Words sit in the low halves of 64-bit lanes, where a CPU's widening multiply wants them; the high halves are junk.
-INLINE RandomWords philox(const RandomWords counter, const ulong key) {
-    vulong a = to_vulong(counter.a), b = to_vulong(counter.b), c = to_vulong(counter.c), d = to_vulong(counter.d);
-    uint key_low = (uint)key, key_high = (uint)(key >> 32);
+typedef vulong word;
+#define to_word to_vulong
+#endif
+
+#if INLINE_PTX
+INLINE ulong widening_product(const uint a, const uint b) {
+    ulong product;
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+}
+
+// One instruction of NVIDIA's special-function unit, good to about 21 bits.
+#define SPECIAL_FUNCTION(name)                                  \
+    INLINE float ptx_##name(const float x) {                    \
+        float y;                                                \
+        asm(#name ".approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x)); \
+        return y;                                               \
+    }
+SPECIAL_FUNCTION(lg2)
+SPECIAL_FUNCTION(sqrt)
+SPECIAL_FUNCTION(sin)
+SPECIAL_FUNCTION(cos)
+#else
+INLINE vulong widening_product(const word a, const uint b) { return to_vulong(to_vuint(a)) * (ulong)b; }
+#endif
+
+INLINE RandomWords philox(const RandomWords counter, const NoiseKey* key) {
+    word a = to_word(counter.a), b = to_word(counter.b), c = to_word(counter.c), d = to_word(counter.d);
 #pragma unroll
     for (int i = 0; i < 10; ++i) {
-        const vulong first = (a & 0xFFFFFFFFul) * 0xD2511F53ul, second = (c & 0xFFFFFFFFul) * 0xCD9E8D57ul;
-        a = (second >> 32) ^ (b ^ (ulong)key_low);
-        b = second;
-        c = (first >> 32) ^ (d ^ (ulong)key_high);
-        d = first;
-        key_low += 0x9E3779B9u;
-        key_high += 0xBB67AE85u;
+        const vulong first = widening_product(a, 0xD2511F53u), second = widening_product(c, 0xCD9E8D57u);
+        a = to_word(second >> 32) ^ (b ^ (word)key->rounds[i][0]);
+        b = to_word(second);
+        c = to_word(first >> 32) ^ (d ^ (word)key->rounds[i][1]);
+        d = to_word(first);
     }
     return (RandomWords){to_vuint(a), to_vuint(b), to_vuint(c), to_vuint(d)};
 }
@@ -30,8 +62,8 @@ INLINE RandomWords philox(const RandomWords counter, const ulong key) {
 // sqrt(-2 ln u), for u = (floor(word / 2) + 1/2) / 2^31 in (0, 1].
 INLINE vfloat gaussian_radius(const vuint word) {
     const vfloat u = to_vfloat(WIDE(as_int)(word >> 1)) * 0x1p-31f + 0x1p-32f;
-#if NATIVE_MATH
-    return native_sqrt(fabs(-2.0f * M_LN2_F * native_log2(u)));
+#if INLINE_PTX
+    return ptx_sqrt(fabs(-2.0f * M_LN2_F * ptx_lg2(u)));
 #else
     // u = 2^exponent f with f in [sqrt(1/2), sqrt(2)), and ln f = 2 atanh(s).
     const vint exponent = (WIDE(as_int)(u) - 0x3F3504F3) >> 23;
@@ -42,13 +74,13 @@ INLINE vfloat gaussian_radius(const vuint word) {
 #endif
 }
 
-// Two independent standard normal deviates. The angle is pi (int)angle_word / 2^31.
-INLINE void box_muller(const vuint radius_word, const vuint angle_word, vfloat* first, vfloat* second) {
-    const vfloat radius = gaussian_radius(radius_word);
-#if NATIVE_MATH
+// Two independent normal deviates. The angle is pi (int)angle_word / 2^31.
+INLINE void box_muller(const float deviation, const vuint radius_word, const vuint angle_word, vfloat* first, vfloat* second) {
+    const vfloat radius = deviation * gaussian_radius(radius_word);
+#if INLINE_PTX
     const vfloat angle = to_vfloat(WIDE(as_int)(angle_word)) * (M_PI_F * 0x1p-31f);
-    *first = radius * native_cos(angle);
-    *second = radius * native_sin(angle);
+    *first = radius * ptx_cos(angle);
+    *second = radius * ptx_sin(angle);
 #else
     // Taylor series at h, half the angle.
     const vfloat h = to_vfloat(WIDE(as_int)(angle_word)) * (M_PI_F * 0x1p-32f), q = h * h;
@@ -66,11 +98,15 @@ typedef struct {
     vfloat a, b, c, d;
 } Normals;
 
-// Four independent standard normal deviates per lane. One that the caller ignores is not computed.
-INLINE Normals gaussian_noise(const ulong seed, const ulong step, const vuint id_low, const vuint id_high) {
-    const RandomWords words = philox((RandomWords){id_low, id_high, (vuint)((uint)step), (vuint)((uint)(step >> 32))}, seed);
+// All the randomness of one id in one step.
+INLINE RandomWords random_words(const NoiseKey* key, const ulong step, const vuint id_low, const vuint id_high) {
+    return philox((RandomWords){id_low, id_high, (vuint)((uint)step), (vuint)((uint)(step >> 32))}, key);
+}
+
+// Four independent normal deviates of mean zero per lane. One that the caller ignores is not computed.
+INLINE Normals gaussian_noise(const float deviation, const RandomWords words) {
     Normals normals;
-    box_muller(words.a, words.b, &normals.a, &normals.b);
-    box_muller(words.c, words.d, &normals.c, &normals.d);
+    box_muller(deviation, words.a, words.b, &normals.a, &normals.b);
+    box_muller(deviation, words.c, words.d, &normals.c, &normals.d);
     return normals;
 }

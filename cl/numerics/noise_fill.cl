@@ -5,13 +5,14 @@
 // Launch:  one work-item per LANES ids (Kernel::for_each)
 // Traffic: 1 write per value
 
-kernel void fill_gaussian(global real* restrict values, const ulong size, const ulong seed, const ulong step,
+kernel void fill_gaussian(global real* restrict values, const ulong size, const NoiseKey key, const ulong step,
                           const ulong first_id, const ulong first, const ulong count) {
     const size_t item = first + get_global_id(0);
     if (item >= count) return;
     ulong ids[LANES];
     for (int lane = 0; lane < LANES; ++lane) ids[lane] = first_id + item * LANES + lane;
-    const Normals normals = gaussian_noise(seed, step, to_vuint(LOAD_LANES(ids)), to_vuint(LOAD_LANES(ids) >> 32));
+    const vulong id = LOAD_LANES(ids);
+    const Normals normals = gaussian_noise(1, random_words(&key, step, to_vuint(id), to_vuint(id >> 32)));
 
     float deviates[4][LANES];
     STORE_LANES(deviates[0], normals.a);

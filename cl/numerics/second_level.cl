@@ -5,7 +5,7 @@
 // Launch:  one group per row
 // Traffic: 1 read per part and 1 write per row
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sum_partials(global real* restrict totals,
+kernel GROUP_SIZE(GROUP) void sum_partials(global real* restrict totals,
                                                                             global const real* restrict partials,
                                                                             const ulong parts) {
     local real scratch[GROUP];

@@ -19,7 +19,10 @@ INLINE void sum_over_group(local real* scratch, const int quantities, const int 
                            const size_t stride) {
     const int columns = group_size < 32 ? group_size : 32;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int task = get_local_id(0); task < quantities * columns; task += group_size) {
+#pragma unroll
+    for (int round = 0; round < CEIL_DIV(quantities * columns, group_size); ++round) {
+        const uint task = get_local_id(0) + round * group_size;
+        if (task >= quantities * columns) continue;
         local real* shares = scratch + task / columns * group_size;
         real sum = 0;
 #pragma unroll
@@ -29,7 +32,10 @@ INLINE void sum_over_group(local real* scratch, const int quantities, const int 
         shares[task % columns] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int q = get_local_id(0); q < quantities; q += group_size) {
+#pragma unroll
+    for (int round = 0; round < CEIL_DIV(quantities, group_size); ++round) {
+        const uint q = get_local_id(0) + round * group_size;
+        if (q >= quantities) continue;
         real sum = 0;
 #pragma unroll
         for (int column = 0; column < columns; ++column) sum += scratch[q * group_size + column];

@@ -5,7 +5,7 @@
 // Launch:  one group per part; each takes `chunk` consecutive values
 // Traffic: 2 reads per value
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void weighted_sum(global real* restrict partials,
+kernel GROUP_SIZE(GROUP) void weighted_sum(global real* restrict partials,
                                                                             const ulong offset,
                                                                             global const real* restrict values,
                                                                             global const real* restrict weights,

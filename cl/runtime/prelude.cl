@@ -5,6 +5,13 @@
 #define INLINE static inline __attribute__((always_inline))
 #define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
 
+// Marks a kernel that runs in groups of one size. NVIDIA's compiler ignores a register limit when told the size.
+#ifdef REGISTER_LIMIT
+#define GROUP_SIZE(size)
+#else
+#define GROUP_SIZE(size) __attribute__((reqd_work_group_size(size, 1, 1)))
+#endif
+
 #if DOUBLE_PRECISION
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL_NAME double

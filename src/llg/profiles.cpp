@@ -52,7 +52,7 @@ void Profiles<Real>::record(Receiver receive) {
                                 static_cast<double>(3 * layout.owned_values() * sizeof(Real))};
     sums_.record(
         [&](runtime::Buffer<Real>& partials, std::uint64_t offset) {
-            kernel_(range, partials, offset, m[0], m[1], m[2], static_cast<std::int32_t>(layout.first_plane));
+            kernel_(range, partials, offset, m[0], m[1], m[2]);
         },
         [weight = section_weight_, receive = std::move(receive)](std::span<const Real> sums) {
             std::vector<Vector> means(sums.size() / 3);

@@ -9,9 +9,9 @@
 namespace fieldkiln::llg {
 namespace {
 
-/// The state takes six values a cell; the sums get at most a half more.
+/// The state takes six values a cell; the sums get at most a half more, or a few pages on a tiny grid.
 numerics::SumShape sum_shape(const Layout& layout) {
-    return numerics::SumShape::within(sum_count * layout.systems, layout.parts(), layout.owned_values() / 2);
+    return numerics::SumShape::within(sum_count * layout.systems, layout.parts(), std::max<std::size_t>(layout.owned_values() / 2, 8192));
 }
 
 /// The plane of the whole grid that stands at a position just outside it, as `source_cell` in grid.cl has it.
@@ -35,6 +35,7 @@ std::vector<runtime::MemoryNeed> memory_needs(const Layout& layout, runtime::Pre
 template <std::floating_point Real>
 Solver<Real>::Solver(runtime::Device& device, Model model, const LayoutChoices& choices)
     : model_(std::move(model)),
+      key_(model_.seed),
       kernel_(build_kernel(device, choices)),
       state_(device, layout_),
       next_(device, layout_),
@@ -55,7 +56,7 @@ auto Solver<Real>::build_kernel(runtime::Device& device, const LayoutChoices& ch
     for (;;) {
         layout_ = plan_layout(model_, limits, precision, choices);
         runtime::require_memory(limits, memory_needs(layout_, precision), device.memory_in_use());
-        StepKernel kernel(device.build<Real>(step_source(model_, layout_, limits)), "llg_step");
+        StepKernel kernel(device.build<Real>(step_source(model_, layout_, limits, precision)), "llg_step");
         if (kernel.max_group() >= layout_.group_size || choices.tile) return kernel;
         limits.max_group = kernel.max_group();
     }
@@ -86,8 +87,8 @@ void Solver<Real>::launch(const Step& step, Observer observer) {
     sums_.record(
         [&](runtime::Buffer<Real>& partials, std::uint64_t offset) {
             kernel_(range, next_[0], next_[1], next_[2], state_[0], state_[1], state_[2], root_temperatures_, partials,
-                    fault_.buffer(), coefficients<Real>(model_, layout_, step), model_.seed, steps_done_, offset,
-                    static_cast<std::int32_t>(layout_.first_plane), std::int32_t{step.with_energy ? 1 : 0});
+                    fault_.buffer(), coefficients<Real>(model_, layout_, step), key_, steps_done_, offset,
+                    std::int32_t{step.with_energy ? 1 : 0});
         },
         [this, step, observer = std::move(observer)](std::span<const Real> sums) { receive(sums, step, observer); });
 }

@@ -81,6 +81,7 @@ void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& 
     }
     source.define("ID_HIGH_SYSTEM", cells[2])
         .define("SYSTEMS", layout.systems)
+        .define("FIRST_PLANE", layout.first_plane)
         .define("PLANES", layout.owned[2])
         .define("GHOSTS", layout.ghosts)
         .define("TRAPEZOID", model.grid.node_centred)
@@ -88,19 +89,29 @@ void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& 
     source.files.push_back(kernels::grid);
 }
 
-runtime::ProgramSource step_source(const Model& model, const Layout& layout, const runtime::DeviceInfo& device) {
+runtime::ProgramSource step_source(const Model& model, const Layout& layout, const runtime::DeviceInfo& device,
+ runtime::Precision precision) {
     namespace shared = numerics::kernels;
     runtime::ProgramSource source = numerics::noise_source(device, layout.lanes);
     add_grid(source, model, layout);
-    source.files.insert(source.files.end(), {shared::heun, shared::sums, shared::fault, kernels::physics, kernels::tile,
+    source.files.insert(source.files.end(), {shared::heun, shared::sums, shared::fault, shared::staging, kernels::physics, kernels::tile,
                                              layout.group_size > 1 ? kernels::step_gpu : kernels::step_cpu});
     for (std::size_t a = 0; a < 3; ++a) source.define("TILE" + std::to_string(a), layout.tile[a]);
+    // Damping drives small components towards zero, and denormal numbers are slow.
+    source.flush_denormals = true;
+    source.max_registers = registers_per_line(precision) * layout.lines;
+    if (const char* d = std::getenv("FK_REGS")) source.max_registers = atoi(d);
     // TUNE
     if (const char* d = std::getenv("FK_DEF")) { static std::string s; s = d; source.files.insert(source.files.begin(), {"tune", s}); }
     if (const char* d = std::getenv("FK_SRC")) { static std::string s; s = d; source.files.back() = {"tune", s}; }
     if (const char* d = std::getenv("FK_PHYS")) { static std::string s; s = d; source.files[source.files.size() - 3] = {"tune", s}; }
     return source.define("GROUP", layout.group_size)
+        .define("ASYNC_PTX", runtime::quirks::has_async_copy(device))
+        .define("RING", staged_planes(device))
+        .define("LINES", layout.lines)
         .define("UNIAXIAL", model.material.uniaxial != 0)
+        .define("EASY_AXIS", std::ranges::find(coordinate_axes, model.material.easy_axis) - coordinate_axes.begin())
+        .define("CUBIC_ALIGNED", model.material.cubic_axes == coordinate_axes)
         .define("CUBIC", model.material.has_cubic())
         .define("THERMAL", model.hottest() > 0);
 }

@@ -2,11 +2,20 @@
 #pragma once
 
 #include <fieldkiln/llg/solver.hpp>
+#include <fieldkiln/runtime/quirks.hpp>
 
 namespace fieldkiln::llg {
 
 /// What the step kernel sums over each system, in the order of physics.cl.
 enum Sum : std::size_t { sum_x, sum_y, sum_z, sum_exchange, sum_uniaxial, sum_cubic, sum_cubic2, sum_count };
+
+/// RING in step_gpu.cl. A fourth plane helps only where copies go on across barriers.
+[[nodiscard]] inline std::size_t staged_planes(const runtime::DeviceInfo& device) {
+    return runtime::quirks::has_async_copy(device) ? 4 : 3;
+}
+
+/// What step_gpu.cl needs to run without spilling.
+[[nodiscard]] constexpr std::size_t registers_per_line(runtime::Precision precision) { return 16 * runtime::size_of(precision); }
 
 /// Mirrors Coefficients in physics.cl.
 template <class Real>
@@ -35,6 +44,6 @@ template <class Real>
 void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& layout);
 
 [[nodiscard]] runtime::ProgramSource step_source(const Model& model, const Layout& layout,
-                                                 const runtime::DeviceInfo& device);
+                                                 const runtime::DeviceInfo& device, runtime::Precision precision);
 
 }  // namespace fieldkiln::llg

@@ -24,6 +24,11 @@ DeviceInfo query(const cl::Platform& platform, const cl::Device& device) {
     const auto type = device.getInfo<CL_DEVICE_TYPE>();
     cl_bool shares_host_memory = CL_FALSE;
     device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &shares_host_memory);
+    const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+    cl_uint nvidia_generation = 0;
+    if (extensions.find("cl_nv_compiler_options") != std::string::npos) {
+        device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &nvidia_generation);
+    }
     return {
         .name = device.getInfo<CL_DEVICE_NAME>(),
         .vendor = device.getInfo<CL_DEVICE_VENDOR>(),
@@ -32,7 +37,7 @@ DeviceInfo query(const cl::Platform& platform, const cl::Device& device) {
                               device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>()),
         .gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
         .shares_host_memory = shares_host_memory != CL_FALSE,
-        .fp64 = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos,
+        .fp64 = extensions.find("cl_khr_fp64") != std::string::npos,
         .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
         .max_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
         .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
@@ -41,6 +46,7 @@ DeviceInfo query(const cl::Platform& platform, const cl::Device& device) {
         .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
         .clock_mhz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
         .float_lanes = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(),
+        .nvidia_generation = nvidia_generation,
         .handle = device(),
     };
 }

@@ -20,6 +20,7 @@ struct Device::Handle {
 struct Program::Handle {
     cl::Program program;
     Precision precision;
+    std::size_t max_registers;  ///< 0 unless the compiler was held to it
 };
 
 /// Counts itself in the device's memory in use.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <fieldkiln/runtime/error.hpp>
+#include <fieldkiln/runtime/quirks.hpp>
 
 #include "handles.hpp"
 
@@ -65,8 +66,11 @@ UntypedKernel::UntypedKernel(const Program& program, const std::string& name, st
     handle_->kernel = cl::Kernel(program.handle_->program, name.c_str(), &status);
     check(status, "create kernel", name);
     check_signature(handle_->kernel, name, signature, program.handle_->precision);
-    handle_->max_group = std::min(device.info().max_group,
-                                  handle_->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle_->device));
+    const std::size_t registers = program.handle_->max_registers;
+    const std::size_t limit = registers > 0
+                                  ? quirks::registers_per_group / registers
+                                  : handle_->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle_->device);
+    handle_->max_group = std::min(device.info().max_group, limit);
     if (auto& profiler = device.handle_->profiler) handle_->profile_index = profiler->enrol(name);
 }
 

@@ -6,6 +6,7 @@
 #include <fieldkiln/runtime/error.hpp>
 #include <fieldkiln/runtime/files.hpp>
 #include <fieldkiln/runtime/kernels.hpp>
+#include <fieldkiln/runtime/quirks.hpp>
 #include <fieldkiln/runtime/stopwatch.hpp>
 
 #include "binary_cache.hpp"
@@ -18,6 +19,14 @@ std::string join(const std::vector<EmbeddedFile>& files) {
     std::string text;
     for (const auto& file : files) text += fmt::format("#line 1 \"{}\"\n{}\n", file.path, file.text);
     return text;
+}
+
+std::string build_options(const ProgramSource& source) {
+    std::string options = "-cl-std=CL1.2 -cl-kernel-arg-info -w";
+    if (source.flush_denormals) options += " -cl-denorms-are-zero";
+    if (source.max_registers > 0) options += fmt::format(" -cl-nv-maxrregcount={} -DREGISTER_LIMIT", source.max_registers);
+    for (const auto& [name, value] : source.defines) options += fmt::format(" -D{}={}", name, value);
+    return options;
 }
 
 /// With FIELDKILN_DUMP_KERNELS set to a folder, each program is saved there as one file that compiles on its own.
@@ -57,11 +66,11 @@ Program Device::build(const ProgramSource& source, Precision precision) {
     ProgramSource whole = source;
     whole.files.insert(whole.files.begin(), kernels::prelude);
     whole.define("DOUBLE_PRECISION", precision == Precision::float64);
+    if (!quirks::takes_register_limit(info_)) whole.max_registers = 0;
     dump_if_asked(whole, precision);
 
     const std::string text = join(whole.files);
-    std::string options = "-cl-std=CL1.2 -cl-kernel-arg-info -w";
-    for (const auto& [name, value] : whole.defines) options += fmt::format(" -D{}={}", name, value);
+    const std::string options = build_options(whole);
     const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", info_.platform, info_.name, info_.driver, options, text);
     const bool caching = !options_.cache_folder.empty();
 
@@ -87,7 +96,7 @@ Program Device::build(const ProgramSource& source, Precision precision) {
         }
     }
     program.device_ = this;
-    program.handle_ = std::make_shared<Program::Handle>(Program::Handle{*built, precision});
+    program.handle_ = std::make_shared<Program::Handle>(Program::Handle{*built, precision, whole.max_registers});
     build_seconds_ += watch.seconds();
     return program;
 }

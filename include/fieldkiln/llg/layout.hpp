@@ -18,6 +18,7 @@ struct LayoutChoices {
     Slab slab;
     std::optional<std::array<std::size_t, 3>> axes;
     std::optional<std::array<std::size_t, 3>> tile;
+    std::size_t lines = 1;  ///< goes with `tile`
 };
 
 /// Arrays of three are by storage axis, fastest first. See grid.cl and tile.cl.
@@ -30,7 +31,8 @@ struct Layout {
     std::size_t systems = 1;
     std::array<std::size_t, 3> tile{};  ///< cells that one group owns
     std::size_t group_size = 1;
-    std::size_t lanes = 1;
+    std::size_t lines = 1;  ///< of a tile, per GPU work-item
+    std::size_t lanes = 1;  ///< cells in a CPU's vector
 
     /// Groups per system.
     [[nodiscard]] std::size_t parts() const;

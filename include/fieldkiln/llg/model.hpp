@@ -16,6 +16,7 @@ inline constexpr double boltzmann = 1.380649e-23;
 inline constexpr std::array<std::string_view, 3> axis_names = {"x", "y", "z"};
 
 using Vector = std::array<double, 3>;
+inline constexpr std::array<Vector, 3> coordinate_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 [[nodiscard]] inline double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 [[nodiscard]] inline double length(const Vector& v) { return std::hypot(v[0], v[1], v[2]); }
@@ -50,7 +51,7 @@ struct Material {
     Vector easy_axis{1, 0, 0};
     double cubic = 0;   ///< K in K (a1^2 a2^2 + a2^2 a3^2 + a3^2 a1^2), J/m^3
     double cubic2 = 0;  ///< K2 in K2 a1^2 a2^2 a3^2
-    std::array<Vector, 3> cubic_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  ///< orthonormal
+    std::array<Vector, 3> cubic_axes = coordinate_axes;  ///< orthonormal
     double lattice_constant = 0;                                          ///< m; 0 if unknown
 
     [[nodiscard]] bool has_cubic() const { return cubic != 0 || cubic2 != 0; }

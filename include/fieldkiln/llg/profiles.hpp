@@ -23,8 +23,7 @@ private:
     double section_weight_;
     numerics::SumShape shape_;
     std::size_t group_;
-    runtime::Kernel<runtime::InOut<Real>, std::uint64_t, runtime::In<Real>, runtime::In<Real>, runtime::In<Real>,
-                    std::int32_t>
+    runtime::Kernel<runtime::InOut<Real>, std::uint64_t, runtime::In<Real>, runtime::In<Real>, runtime::In<Real>>
         kernel_;
     numerics::DeferredSums<Real> sums_;
 };

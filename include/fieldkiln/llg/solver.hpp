@@ -3,6 +3,7 @@
 #include <fieldkiln/llg/magnetisation.hpp>
 #include <fieldkiln/numerics/deferred_sums.hpp>
 #include <fieldkiln/numerics/fault_record.hpp>
+#include <fieldkiln/numerics/noise.hpp>
 
 namespace fieldkiln::llg {
 
@@ -63,7 +64,7 @@ private:
     using In = runtime::In<Real>;
     using Out = runtime::InOut<Real>;
     using StepKernel = runtime::Kernel<Out, Out, Out, In, In, In, In, Out, runtime::InOut<std::uint32_t>, Coefficients<Real>,
-                                       std::uint64_t, std::uint64_t, std::uint64_t, std::int32_t, std::int32_t>;
+                                       numerics::NoiseKey, std::uint64_t, std::uint64_t, std::int32_t>;
 
     StepKernel build_kernel(runtime::Device& device, const LayoutChoices& choices);
     void launch(const Step& step, Observer observer);
@@ -71,6 +72,7 @@ private:
     void throw_any_fault() const;
 
     Model model_;
+    numerics::NoiseKey key_;
     Layout layout_;
     StepKernel kernel_;
     Magnetisation<Real> state_;

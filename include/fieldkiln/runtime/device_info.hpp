@@ -27,6 +27,7 @@ struct DeviceInfo {
     std::size_t compute_units = 1;
     std::size_t clock_mhz = 0;
     std::size_t float_lanes = 1;  ///< floats in one vector register
+    unsigned nvidia_generation = 0;  ///< major compute capability under NVIDIA's driver, else 0
     void* handle = nullptr;       ///< the cl_device_id
 };
 

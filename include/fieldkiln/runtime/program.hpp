@@ -15,6 +15,9 @@ class Device;
 struct ProgramSource {
     std::vector<EmbeddedFile> files;
     std::map<std::string, std::string> defines;
+    bool flush_denormals = false;
+    /// Per work-item, where the compiler takes such a limit; 0 leaves it the choice.
+    std::size_t max_registers = 0;
 
     /// Defines hold sizes and switches only. Physical values are kernel arguments, so changing one builds nothing.
     template <std::integral T>
