@@ -30,5 +30,18 @@ endif()
 
 # Each part may use only those before it.
 fieldkiln_part(runtime PUBLIC fmt::fmt PRIVATE OpenCL::OpenCL Boost::headers Threads::Threads)
+fieldkiln_part(expr PUBLIC fieldkiln::runtime)
 fieldkiln_part(numerics PUBLIC fieldkiln::runtime PRIVATE Boost::headers)
-fieldkiln_part(llg PUBLIC fieldkiln::numerics)
+fieldkiln_part(io PUBLIC fieldkiln::expr PRIVATE tomlplusplus::tomlplusplus HDF5::HDF5 PkgConfig::libzip Boost::headers)
+fieldkiln_part(report PUBLIC fmt::fmt PRIVATE Boost::headers)
+fieldkiln_part(driver PUBLIC fieldkiln::io fieldkiln::report nlohmann_json::nlohmann_json)
+fieldkiln_part(llg PUBLIC fieldkiln::driver fieldkiln::numerics PRIVATE Boost::headers)
+fieldkiln_part(cli PUBLIC fieldkiln::llg PRIVATE Boost::program_options)
+
+set_source_files_properties(src/driver/module.cpp PROPERTIES COMPILE_DEFINITIONS FIELDKILN_VERSION="${PROJECT_VERSION}")
+file(GLOB examples CONFIGURE_DEPENDS data/examples/*.toml)
+fieldkiln_embed(fieldkiln_cli cli examples ${examples})
+
+add_executable(fieldkiln src/cli/main.cpp)
+target_link_libraries(fieldkiln PRIVATE fieldkiln::cli)
+fieldkiln_warnings(fieldkiln)

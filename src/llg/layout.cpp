@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fieldkiln/numerics/lanes.hpp>
 #include <fieldkiln/runtime/error.hpp>
 #include <fieldkiln/runtime/kernel.hpp>

@@ -1,5 +1,6 @@
 #include <fieldkiln/llg/profiles.hpp>
 
+#include <algorithm>
 #include <fieldkiln/llg/kernels.hpp>
 #include <fieldkiln/numerics/kernels.hpp>
 #include <fieldkiln/numerics/lanes.hpp>

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fieldkiln/runtime/error.hpp>
 
 #include "step_program.hpp"

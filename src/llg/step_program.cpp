@@ -1,5 +1,6 @@
 #include "step_program.hpp"
 
+#include <algorithm>
 #include <fieldkiln/llg/kernels.hpp>
 #include <fieldkiln/numerics/kernels.hpp>
 #include <fieldkiln/numerics/noise.hpp>

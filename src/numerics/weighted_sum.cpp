@@ -1,5 +1,6 @@
 #include <fieldkiln/numerics/weighted_sum.hpp>
 
+#include <algorithm>
 #include <fieldkiln/numerics/kernels.hpp>
 #include <fieldkiln/numerics/lanes.hpp>
 #include <fieldkiln/runtime/error.hpp>

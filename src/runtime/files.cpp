@@ -4,12 +4,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <fieldkiln/runtime/error.hpp>
 #include <fstream>
 #include <random>
-#include <sstream>
 
 namespace fieldkiln::runtime {
 namespace {
@@ -33,13 +33,17 @@ int sync_to_disk(const fs::path& path) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, std::size_t limit) {
     std::ifstream file(path, std::ios::binary);
     const int code = file ? (fs::is_directory(path) ? EISDIR : 0) : errno;
     if (code != 0) throw InputError(fmt::format("cannot read '{}': {}", path.string(), std::strerror(code)));
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
-    return std::move(bytes).str();
+    std::string bytes;
+    std::array<char, 1 << 16> block{};
+    while (file && bytes.size() < limit) {
+        file.read(block.data(), static_cast<std::streamsize>(std::min(block.size(), limit - bytes.size())));
+        bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
+    }
+    return bytes;
 }
 
 void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
@@ -55,13 +59,18 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
     }
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
+void write_file(const fs::path& path, std::span<const std::string_view> pieces) {
     replace_file(path, [&](const fs::path& temporary) {
         std::ofstream file(temporary, std::ios::binary);
-        file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+        for (const std::string_view bytes : pieces) file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
         file.close();
         if (!file) fail_to_write(path, errno);
     });
+}
+
+bool can_write(const fs::path& path) {
+    const fs::path folder = fs::absolute(path).parent_path();
+    return fs::is_directory(folder) && ::access(folder.c_str(), W_OK | X_OK) == 0 && (!fs::exists(path) || fs::is_regular_file(path));
 }
 
 fs::path without_temporary_suffix(const fs::path& candidate) {

@@ -7,6 +7,9 @@
 
 namespace fieldkiln::llg {
 
+/// Speed is counted in these: one cell of one system, advanced by one step.
+inline constexpr const char* work_unit = "node-steps";
+
 template <class Real>
 struct Coefficients;
 

@@ -1,0 +1,29 @@
+#include <fieldkiln/driver/progress.hpp>
+
+namespace fieldkiln::driver {
+
+Pacer::Pacer(runtime::Device& device, double work_per_step, std::string work_unit, double fraction)
+    : device_(&device), work_per_step_(work_per_step), work_unit_(std::move(work_unit)), first_fraction_(fraction) {}
+
+bool Pacer::tick() {
+    constexpr double interval = 0.05;
+    ++steps_;
+    if (++in_batch_ < batch_) return false;
+    device_->pace();
+    const double seconds = since_tick_.seconds();
+    // Growing slowly matters at the start, when the device has not yet pushed back.
+    if (seconds < interval / 2) batch_ += (batch_ + 1) / 2 * (steps_ > 2 ? 1 : 0);
+    if (seconds > interval * 2) batch_ = (batch_ + 1) / 2;
+    since_tick_ = {};
+    in_batch_ = 0;
+    return true;
+}
+
+Progress Pacer::progress(double fraction, double time, std::uint64_t steps) const {
+    const double seconds = since_start_.seconds();
+    const double done = fraction - first_fraction_;
+    return {fraction, time, steps, work_per_step_ * static_cast<double>(steps_) / seconds, work_unit_,
+            done > 0 ? seconds * (1 - fraction) / done : 0};
+}
+
+}  // namespace fieldkiln::driver

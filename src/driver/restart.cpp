@@ -1,0 +1,71 @@
+#include "restart.hpp"
+
+#include <fmt/core.h>
+
+#include <fieldkiln/driver/common_keys.hpp>
+
+#include "file_names.hpp"
+
+namespace fieldkiln::driver {
+namespace {
+
+io::Case stored_case(const Modules& modules, const io::Checkpoint& checkpoint) {
+    const auto& text = checkpoint.get<char>("run.case");
+    return {{text.begin(), text.end()}, files::checkpoint, schemas_of(modules)};
+}
+
+void require_same_case(const io::Case& before, const io::Case& now) {
+    auto old_values = before.values();
+    auto new_values = now.values();
+    for (const auto& entry : old_values) new_values.try_emplace(entry.first, "absent");
+    for (const char* key : {"time.end", "time.steps", "output.checkpoint_every"}) new_values.erase(key);
+    for (const auto& [key, value] : new_values) {
+        const std::string& old_value = old_values.try_emplace(key, "absent").first->second;
+        if (value == old_value) continue;
+        now.fail(key, fmt::format("is {:.80}, but was {:.80} in the run to resume; only time.end, time.steps and "
+                                  "output.checkpoint_every may change",
+                                  value, old_value));
+    }
+}
+
+}  // namespace
+
+void store(io::Checkpoint& checkpoint, const io::Case& input, const Position& position) {
+    const std::string text = input.to_toml();
+    checkpoint.put("run.case", std::vector<char>(text.begin(), text.end()));
+    checkpoint.put("run.steps", std::vector{position.clock.steps, position.clock.steps_since_anchor});
+    checkpoint.put("run.anchor", std::vector{position.clock.anchor});
+    checkpoint.put("run.table_sizes", position.table_sizes);
+    checkpoint.put("run.snapshot_times", position.snapshot_times);
+}
+
+void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint, io::Case& input) {
+    input.set_default("time.dt", stored_case(modules, checkpoint).values().at("time.dt"));
+}
+
+Position resume_position(const Modules& modules, const io::Checkpoint& checkpoint, const Job& job,
+                         const std::filesystem::path& folder) {
+    require_same_case(stored_case(modules, checkpoint), job.input);
+    const auto& steps = checkpoint.get<std::uint64_t>("run.steps", 2);
+    Position position{{steps[0], checkpoint.get<double>("run.anchor", 1)[0], steps[1]},
+                      checkpoint.get<std::uint64_t>("run.table_sizes", job.plan.tables.size()),
+                      checkpoint.get<double>("run.snapshot_times")};
+
+    Clock clock = job.clock();
+    clock.restore(position.clock);
+    if (clock.beyond_end()) {
+        job.input.fail(job.input.has("time.end") ? "time.end" : "time.steps",
+                       fmt::format("the run to resume is already past it, at t = {:.6g} s after {} steps", clock.time(), steps[0]));
+    }
+    for (std::size_t i = 0; i < job.plan.tables.size(); ++i) {
+        const std::filesystem::path table = folder / job.plan.tables[i].file;
+        if (!std::filesystem::exists(table) || std::filesystem::file_size(table) < position.table_sizes[i]) {
+            throw InputError(fmt::format("cannot resume: '{}' is missing or shorter than at the checkpoint; restore it, "
+                                         "or start again with --force",
+                                         table.string()));
+        }
+    }
+    return position;
+}
+
+}  // namespace fieldkiln::driver

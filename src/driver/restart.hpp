@@ -1,0 +1,24 @@
+// The driver's part of a checkpoint, and the rules for going on from one.
+#pragma once
+
+#include <fieldkiln/driver/job.hpp>
+
+namespace fieldkiln::driver {
+
+/// Where a run stood, and how much of its output belongs before that point.
+struct Position {
+    Clock::State clock;
+    std::vector<std::uint64_t> table_sizes;  ///< bytes; empty at the very start
+    std::vector<double> snapshot_times;
+};
+
+void store(io::Checkpoint& checkpoint, const io::Case& input, const Position& position);
+
+/// Gives `input` the stored run's time step, unless it names one: the default may depend on the end.
+void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint, io::Case& input);
+
+/// Throws InputError if the job is not the stored run's continuation, naming the key, or if its tables are gone.
+[[nodiscard]] Position resume_position(const Modules& modules, const io::Checkpoint& checkpoint, const Job& job,
+                                       const std::filesystem::path& folder);
+
+}  // namespace fieldkiln::driver

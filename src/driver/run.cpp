@@ -1,0 +1,101 @@
+#include <fieldkiln/driver/run.hpp>
+
+#include <fmt/core.h>
+
+#include <fieldkiln/driver/profile.hpp>
+#include <fieldkiln/runtime/copy_rate.hpp>
+#include <fieldkiln/runtime/files.hpp>
+#include <nlohmann/json.hpp>
+
+#include "file_names.hpp"
+#include "report.hpp"
+#include "time_loop.hpp"
+
+namespace fieldkiln::driver {
+namespace {
+
+void check_folder(const io::OutputFolder& folder, const RunOptions& options) {
+    if (options.resume && options.force) throw InputError("--resume keeps a run and --force replaces it; give one of them");
+    if (folder.empty() || options.force || (options.resume && folder.holds_run())) return;
+    const char* advice = folder.holds_run() ? "holds an earlier run; use --resume to go on with it, --force to replace it"
+                                            : "is not empty and holds no run; use --force to write beside its files";
+    throw InputError(fmt::format("'{}' {}, or another --out", folder.path().string(), advice));
+}
+
+void write_json(const std::filesystem::path& file, const Json& json, int indent = 2) {
+    runtime::write_file(file, json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+Json first_summary(const Job& job) {
+    return {{"status", "failed"},
+            {"version", version()},
+            {"module", job.module.name},
+            {"device", job.device.name},
+            {"driver", job.device.driver},
+            {"precision", runtime::name_of(job.precision)}};
+}
+
+}  // namespace
+
+Json run(const Modules& modules, io::Case input, const RunOptions& options, const RunHooks& hooks) {
+    const runtime::Stopwatch since_start;
+    io::OutputFolder folder(options.folder);
+    check_folder(folder, options);
+    std::optional<io::Checkpoint> checkpoint;
+    if (options.resume && std::filesystem::exists(folder.path() / files::checkpoint)) {
+        checkpoint = io::Checkpoint::read(folder.path() / files::checkpoint);
+        inherit_time_step(modules, *checkpoint, input);
+    }
+    const Job job(modules, std::move(input), options.device);
+    const Position start = checkpoint ? resume_position(modules, *checkpoint, job, folder.path()) : Position{};
+    for (const char* name : {files::summary, files::input, files::checkpoint, files::profile, files::trace, files::report, files::collection}) {
+        folder.require_available(name);
+    }
+    for (const TablePlan& table : job.plan.tables) folder.require_available(table.file);
+    if (hooks.on_start) hooks.on_start(job);
+
+    runtime::Device device(job.device, {.profile = options.profile});
+    std::unique_ptr<Simulation> simulation = job.plan.create(device);
+    if (checkpoint) simulation->restore(*checkpoint);
+    checkpoint.reset();
+    TimeLoop loop(job, *simulation, folder, start);
+    const double setup_seconds = since_start.seconds() - device.build_seconds();
+
+    Json summary = first_summary(job);
+    Json results;
+    std::vector<std::string> warnings = job.plan.warnings;
+    const runtime::Stopwatch since_first_step;
+    try {
+        const bool completed = loop.run(device, hooks);
+        results = simulation->results(loop.clock().time(), warnings);
+        summary["status"] = completed ? "completed" : "interrupted";
+    } catch (const std::exception& error) {
+        summary["error"] = error.what();
+    }
+    const double solve_seconds = since_first_step.seconds() - loop.output_seconds();
+    const auto steps_taken = static_cast<double>(loop.clock().state().steps - start.clock.steps);
+    summary["steps"] = loop.clock().state().steps;
+    summary["time"] = loop.clock().time();
+    summary["dt"] = job.plan.dt;
+    summary["seconds"] = {{"setup", setup_seconds}, {"build", device.build_seconds()}, {"solve", solve_seconds}, {"output", loop.output_seconds()}};
+    summary["throughput"] = {{"value", steps_taken * job.plan.work_per_step / solve_seconds}, {"unit", job.plan.work_unit + "/s"}};
+    summary["device_memory_bytes"] = device.memory_in_use();
+    summary["warnings"] = warnings;
+    summary["results"] = std::move(results);
+    simulation.reset();
+
+    try {
+        write_json(folder.claim(files::summary), summary);
+        if (options.profile) {
+            write_json(folder.claim(files::profile), profile_json(device.profile(), runtime::measure_copy_rate(job.device)));
+            write_json(folder.claim(files::trace), trace_json(device.profile()), -1);
+        }
+        write_report(modules, folder);
+    } catch (const std::exception& error) {
+        // Not an InputError, whatever it was: files have been written.
+        throw Error(summary.value("error", error.what()));
+    }
+    return summary;
+}
+
+}  // namespace fieldkiln::driver

@@ -1,0 +1,120 @@
+#include "figures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "setup.hpp"
+
+namespace fieldkiln::llg {
+namespace {
+
+using driver::Json;
+using report::Figure;
+using report::Plot;
+
+std::string component_name(std::size_t c) { return fmt::format("m{}", axis_names[c]); }
+
+/// At most `most` of the indices below `count`, evenly spread, with the first and the last.
+std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
+    std::vector<std::size_t> indices;
+    const std::size_t shown = std::min(count, most);
+    for (std::size_t i = 0; i < shown; ++i) indices.push_back(shown == 1 ? 0 : i * (count - 1) / (shown - 1));
+    return indices;
+}
+
+void add_thermal(std::vector<Figure>& all, const Json& results) {
+    if (!results.contains("thermal") || results.at("thermal").size() < 2) return;
+    const auto number = [](const Json& value) { return value.is_number() ? value.get<double>() : std::nan(""); };
+    std::vector<Json> records = results.at("thermal");
+    std::ranges::sort(records, {}, [&](const Json& record) { return number(record.at("temperature")); });
+    const double curie = number(results.at("curie_temperature"));
+    const auto add = [&](const std::string& name, const std::string& title, const report::Quantity& quantity) {
+        report::Series series;
+        for (const Json& record : records) {
+            series.x.push_back(number(record.at("temperature")));
+            series.y.push_back(number(record.at(name)));
+            series.error.push_back(number(record.at(name + "_error")));
+        }
+        all.emplace_back(Plot{title, {"T", "K"}, quantity, {series}, std::isnan(curie) ? std::nullopt : std::optional(curie)});
+    };
+    const std::string peak = std::isnan(curie) ? "" : fmt::format(": peak at {:.0f} \u00b1 {:.0f} K", curie, number(results.at("curie_temperature_error")));
+    add("abs_m", "Magnetisation against temperature", {"\u27e8|m|\u27e9", ""});
+    add("susceptibility", "Susceptibility" + peak, {"d\u27e8|m|\u27e9/dH", "m/A"});
+    add("binder", "Binder cumulant", {"U", ""});
+}
+
+void add_traces(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder) {
+    const std::size_t systems = setup.model.systems();
+    const io::Table table = io::read_table(folder / table_file, std::clamp<std::size_t>(400'000 / systems, 8, systems == 1 ? 4000 : 800));
+    const auto& t = table["t"];
+    if (systems > 1) {
+        Plot plot{"Length of the mean magnetisation", {"t", "s"}, {"|m|", ""}, {}, setup.average_from};
+        if (t.empty() || t.back() < setup.average_from) plot.marked_x.reset();
+        for (const std::size_t system : spread(systems, 16)) {
+            const auto column = [&](std::size_t c) -> const auto& { return table[setup.prefix(system) + component_name(c)]; };
+            const std::array m{column(0), column(1), column(2)};
+            auto& series = plot.series.emplace_back(report::Series{setup.label(system), t});
+            for (std::size_t i = 0; i < t.size(); ++i) series.y.push_back(length({m[0][i], m[1][i], m[2][i]}));
+        }
+        all.emplace_back(plot);
+        return;
+    }
+    Plot moments{"Mean magnetisation", {"t", "s"}, {"m", ""}};
+    for (std::size_t c = 0; c < 3; ++c) moments.series.push_back({component_name(c), t, table[component_name(c)]});
+    Plot energies{"Energy", {"t", "s"}, {"E", "J"}, {{"total", t, table["E_total"]}}};
+    for (const EnergyTerm& term : setup.energy_terms()) energies.series.push_back({term.name.substr(2), t, table[term.name]});
+    all.insert(all.end(), {moments, energies});
+}
+
+void add_profile(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder, std::size_t axis) {
+    const std::string name(axis_names[axis]);
+    const std::size_t positions = setup.model.grid.cells[axis];
+    const io::Table table = io::read_table(folder / profile_file(axis), 1, positions);
+    if (table["t"].empty()) return;
+    const auto last_profile = [&](const std::vector<double>& column) {
+        std::vector<double> values;
+        for (const std::size_t i : spread(positions, 2000)) values.push_back(column[column.size() - positions + i]);
+        return values;
+    };
+    for (const std::size_t system : spread(setup.model.systems(), 2)) {
+        Plot plot{fmt::format("Profile at t = {:.4g} s  {}", table["t"].back(), setup.label(system)), {name, "m"}, {"m", ""}};
+        for (std::size_t c = 0; c < 3; ++c) {
+            plot.series.push_back({component_name(c), last_profile(table[name]), last_profile(table[setup.prefix(system) + component_name(c)])});
+        }
+        all.emplace_back(plot);
+    }
+}
+
+/// Every component of a single system. Of a batch, the largest component in a few of its systems.
+void add_pictures(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder, const io::Snapshot& snapshot) {
+    for (const std::size_t system : spread(setup.model.systems(), 4)) {
+        const io::ImageSlice slice = io::read_slice(folder / snapshot.file, setup.prefix(system) + 'm', 200);
+        std::array<std::vector<double>, 3> components;
+        Vector squares{};
+        for (const Vector& m : slice.vectors) {
+            for (std::size_t c = 0; c < 3; ++c) squares[c] += components[c].emplace_back(m[c]) * m[c];
+        }
+        const auto along = [&](std::size_t a) { return report::Quantity{std::string(axis_names[slice.axes[a]]), "m"}; };
+        for (std::size_t c = 0; c < 3; ++c) {
+            if (setup.model.systems() > 1 && &squares[c] != std::ranges::max_element(squares)) continue;
+            all.emplace_back(report::Picture{fmt::format("{} in the middle plane at t = {:.4g} s  {}", component_name(c), snapshot.time, setup.label(system)),
+                                             {along(0), along(1)}, slice.extent, slice.size, components[c]});
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Figure> figures(const driver::RunFolder& run) {
+    const Setup setup = read_setup(run.input);
+    std::vector<Figure> all;
+    add_thermal(all, run.results);
+    add_traces(all, setup, run.path);
+    for (const std::size_t axis : setup.profile_axes) add_profile(all, setup, run.path, axis);
+    if (run.snapshot) add_pictures(all, setup, run.path, *run.snapshot);
+    return all;
+}
+
+}  // namespace fieldkiln::llg

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <fieldkiln/driver/module.hpp>
+
+namespace fieldkiln::llg {
+
+/// The report's figures: averages against temperature, time traces, profiles, and a slice of the last snapshot.
+[[nodiscard]] std::vector<report::Figure> figures(const driver::RunFolder& run);
+
+}  // namespace fieldkiln::llg

@@ -1,0 +1,50 @@
+#include <fieldkiln/llg/time_step.hpp>
+
+#include <algorithm>
+#include <fieldkiln/numerics/predictor_corrector.hpp>
+
+namespace fieldkiln::llg {
+
+namespace {
+
+/// The largest angular frequency that the applied field and the anisotropy give.
+double local_frequency(const Model& model, double field) {
+    const Material& material = model.material;
+    const double energy = std::abs(material.uniaxial) + std::abs(material.cubic) + std::abs(material.cubic2) / 2;
+    return model.precession_rate() * (field + material.field_per_energy() * energy);
+}
+
+}  // namespace
+
+double fastest_mode(const Model& model, double field) {
+    double energy = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double d = model.grid.cell_size[axis];
+        if (model.coupled(axis)) energy += 4 * model.material.stiffness / (d * d);
+    }
+    return local_frequency(model, field) + model.precession_rate() * model.material.field_per_energy() * energy;
+}
+
+double accurate_step(const Model& model, double field) {
+    constexpr double at_rest = 1e-9;  // with no torque and no noise, any step is exact
+    const double alpha = model.material.alpha;
+    const double omega = fastest_mode(model, field);
+    const double rate = omega * std::hypot(1, alpha);  // precession and damping together
+    if (model.hottest() == 0 || alpha == 0) {
+        // A mode's frequency is off by (rate dt)^2 / 6. Short spin waves may be off by more if they soon die away.
+        const double spin_wave_angle = std::clamp(0.2 * std::sqrt(alpha), 0.02, 0.2);
+        return std::min({0.02 / (local_frequency(model, field) * std::hypot(1, alpha)), spin_wave_angle / rate, at_rest});
+    }
+
+    // Thermal averages are biased in proportion to the angle variance of one step, 4 diffusion dt. A mode's energy is
+    // also off by (rate dt)^2 / 4, and by (omega dt)^3 / (8 alpha) through the scheme's own growth.
+    const double diffusion = model.precession_rate() * alpha * boltzmann * model.hottest() /
+                             (mu0 * model.material.saturation * model.grid.cell_volume());
+    return std::min({0.003 / diffusion, 0.1 / rate, std::cbrt(8 * 0.001 * alpha) / omega, at_rest});
+}
+
+double step_gain(const Model& model, double field, double dt) {
+    return numerics::heun_gain(fastest_mode(model, field) * dt, model.material.alpha);
+}
+
+}  // namespace fieldkiln::llg
