@@ -45,3 +45,7 @@ fieldkiln_embed(fieldkiln_cli cli examples ${examples})
 add_executable(fieldkiln src/cli/main.cpp)
 target_link_libraries(fieldkiln PRIVATE fieldkiln::cli)
 fieldkiln_warnings(fieldkiln)
+
+if(BUILD_TESTING)
+    fieldkiln_program_tests()
+endif()

@@ -1,8 +1,10 @@
 // Where cells lie in memory, who their neighbours are, and how they are weighted.
 //
 // Layout:  one array per component, [plane][system][row][column]. Columns, rows and planes run along storage axes 0, 1
-//          and 2, which may be any of x, y and z. A slab holds PLANES planes from FIRST_PLANE on, and GHOSTS more on either side.
-// Defines: N0, N1, N2 (cells of the whole grid), BOUNDARY0.. (one of the four kinds below), SYSTEMS, FIRST_PLANE, PLANES, GHOSTS,
+//          and 2, which may be any of x, y and z. A slab holds PLANES planes from FIRST_PLANE on, and GHOSTS more on
+//          either side.
+// Defines: N0, N1, N2 (cells of the whole grid), BOUNDARY0.. (one of the four kinds below), SYSTEMS, FIRST_PLANE,
+// PLANES, GHOSTS,
 //          TRAPEZOID (the ends of each axis weigh a half), WIDE_INDEX (an array may have 2^31 values or more),
 //          ID_LOW0.., ID_HIGH0.., ID_HIGH_SYSTEM (strides of the global id's two words)
 

@@ -13,7 +13,8 @@ typedef struct {
     real bond_energy[3];  // relative energy of a bond, by storage axis
     real applied[2][3];   // at the start and the end of the step
     real alpha;
-    real noise;           // standard deviation of the thermal field at 1 K
+    real noise;       // standard deviation of the thermal field at 1 K
+    real noise_bias;  // relative gain of its variance, per kelvin
     real uniaxial, easy_axis[3];
     real cubic[2], cubic_axes[3][3];  // fields of K and K2
 } Coefficients;
@@ -55,7 +56,13 @@ INLINE Vec3 plus_along(const Vec3 h, const vreal s, const real* axis, const int 
     return (Vec3){known == 0 ? h.x + s : h.x, known == 1 ? h.y + s : h.y, known == 2 ? h.z + s : h.z};
 }
 
-INLINE bool is_coupled(const int axis) { return (axis == 0 ? BOUNDARY0 : axis == 1 ? BOUNDARY1 : BOUNDARY2) != UNCOUPLED; }
+INLINE bool is_coupled(const int axis) {
+    return (axis == 0 ? BOUNDARY0 : axis == 1 ? BOUNDARY1 : BOUNDARY2) != UNCOUPLED;
+}
+
+INLINE real thermal_deviation(const Coefficients* c, const real temperature) {
+    return c->noise * sqrt(temperature * fmax(1 + c->noise_bias * temperature, REAL_C(0.5)));
+}
 
 // One sample serves both stages of a step. Without THERMAL nothing reads it, so it is never computed.
 INLINE Vec3 thermal_field(const real deviation, const RandomWords words) {
@@ -64,7 +71,8 @@ INLINE Vec3 thermal_field(const real deviation, const RandomWords words) {
 }
 
 // The change of m over one step, in the field at its start (stage 0) or its end (stage 1).
-INLINE Vec3 change_of(const Vec3 m, const Neighbours* near, const Vec3 thermal, const Coefficients* c, const int stage) {
+INLINE Vec3 change_of(const Vec3 m, const Neighbours* near, const Vec3 thermal, const Coefficients* c,
+                      const int stage) {
     Vec3 h = THERMAL ? plus(thermal, broadcast(c->applied[stage])) : broadcast(c->applied[stage]);
     // The Laplacian's centre term is parallel to m and exerts no torque. Leaving it out adds a rounding error of
     // eps omega dt, which in a stable step is below that of storing m.

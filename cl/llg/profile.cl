@@ -11,9 +11,9 @@
 #define INNER (AXIS == 0 ? N1 : N0)
 #define OUTER (AXIS == 2 ? N1 : PLANES)
 
-kernel GROUP_SIZE(GROUP) void llg_profile(
-    global real* restrict partials, const ulong offset, global const real* restrict m_x,
-    global const real* restrict m_y, global const real* restrict m_z) {
+kernel GROUP_SIZE(GROUP) void llg_profile(global real* restrict partials, const ulong offset,
+                                          global const real* restrict m_x, global const real* restrict m_y,
+                                          global const real* restrict m_z) {
     local real scratch[3 * GROUP];
     // Consecutive groups take neighbouring positions, which share cache lines along axis 0.
     const size_t group = get_group_id(0);
@@ -24,7 +24,8 @@ kernel GROUP_SIZE(GROUP) void llg_profile(
         const int inner = n % INNER, outer = n / INNER;
         const int i = AXIS == 0 ? position : inner, k = AXIS == 2 ? position : outer;
         const int j = AXIS == 0 ? inner : AXIS == 1 ? position : outer;
-        const real weight = axis_weight(inner, INNER) * (AXIS == 2 ? axis_weight(j, N1) : axis_weight(FIRST_PLANE + k, N2));
+        const real weight =
+            axis_weight(inner, INNER) * (AXIS == 2 ? axis_weight(j, N1) : axis_weight(FIRST_PLANE + k, N2));
         const index_t index = owned_plane_offset(k, system) + (index_t)j * N0 + i;
         accumulate(&x, weight * m_x[index]);
         accumulate(&y, weight * m_y[index]);
@@ -33,5 +34,6 @@ kernel GROUP_SIZE(GROUP) void llg_profile(
     scratch[get_local_id(0)] = x.sum;
     scratch[GROUP + get_local_id(0)] = y.sum;
     scratch[2 * GROUP + get_local_id(0)] = z.sum;
-    sum_over_group(scratch, 3, GROUP, partials + offset + ((size_t)system * POSITIONS + position) * 3 * PARTS + part, PARTS);
+    sum_over_group(scratch, 3, GROUP, partials + offset + ((size_t)system * POSITIONS + position) * 3 * PARTS + part,
+                   PARTS);
 }

@@ -1,6 +1,6 @@
-// One stochastic Heun step on a CPU. A single work-item sweeps the tile plane by plane, LANES cells at a time. It copies
-// m into padded planes that stay in the cache, so the arithmetic meets no boundary. Each plane gets several short
-// passes: one long loop would be a single chain of dependent instructions.
+// One stochastic Heun step on a CPU. A single work-item sweeps the tile plane by plane, LANES cells at a time. It
+// copies m into padded planes that stay in the cache, so the arithmetic meets no boundary. Each plane gets several
+// short passes: one long loop would be a single chain of dependent instructions.
 //
 // Needs:   tile.cl, sums.cl (every tile is at least LANES wide)
 // Launch:  one group of one work-item per tile
@@ -87,9 +87,9 @@ INLINE void draw_plane(local real* noise, local RandomWords* words, local const 
 }
 
 // Predicts the middle plane of m and, if the tile owns it, adds it to the totals.
-INLINE void predict_plane(local real* p, const Planes m, local const real* noise, const Tile* tile, const Coefficients* c,
-                          local const real* column_weight, const real plane_weight, const bool with_energy,
-                          RunningSum* totals) {
+INLINE void predict_plane(local real* p, const Planes m, local const real* noise, const Tile* tile,
+                          const Coefficients* c, local const real* column_weight, const real plane_weight,
+                          const bool with_energy, RunningSum* totals) {
     for (int row = 0; row < predicted_rows(tile); ++row) {
         const int j = tile->begin[1] - RIM1 + row;
         const real weight = j >= tile->begin[1] && j < tile->end[1] ? plane_weight * axis_weight(j, N1) : 0;
@@ -126,7 +126,8 @@ INLINE vreal correct_plane(global real* next[3], local const real* m, const Plan
         const int row = j - tile->begin[1] + RIM1;
         const index_t offset = owned_plane_offset(k, tile->system) + (index_t)j * N0 + tile->begin[0];
         for (int n = 0; n < owned_columns(tile); n += LANES) {
-            const int at = n + LANES > owned_columns(tile) ? owned_columns(tile) - LANES : n, slot = slot_of(RIM0 + at, row);
+            const int at = n + LANES > owned_columns(tile) ? owned_columns(tile) - LANES : n,
+                      slot = slot_of(RIM0 + at, row);
             const Neighbours near = gather(p, RIM0 + at, row);
             const Vec3 corrected = correct(load(m + slot), load(p.here + slot), &near, load(noise + slot), c);
             REALS(global, next[0] + offset + at) = corrected.x;
@@ -146,7 +147,7 @@ kernel GROUP_SIZE(1) void llg_step(STEP_PARAMETERS) {
     global const real* old[3] = {m_x, m_y, m_z};
     global real* next[3] = {next_x, next_y, next_z};
     const Tile tile = tile_of_group();
-    const real deviation = coefficients.noise * root_temperature[tile.system];
+    const real deviation = thermal_deviation(&coefficients, temperature[tile.system]);
 
     Planes m = {scratch, scratch + PLANE_SIZE, scratch + 2 * PLANE_SIZE};
     Planes p = {scratch + 3 * PLANE_SIZE, scratch + 4 * PLANE_SIZE, scratch + 5 * PLANE_SIZE};

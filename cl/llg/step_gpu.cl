@@ -16,9 +16,9 @@
 #define DUTIES (LINES + CEIL_DIV(HALO_CELLS, GROUP))
 
 #define EACH_LINE _Pragma("unroll") for (int line = 0; line < LINES; ++line)
-#define EACH_DUTY                                                \
-    _Pragma("unroll") for (int duty = 0; duty < DUTIES; ++duty) \
-        if (duty < LINES ? active : item + (duty - LINES) * GROUP < HALO_CELLS)
+#define EACH_DUTY                                       \
+    _Pragma("unroll") for (int duty = 0; duty < DUTIES; \
+                           ++duty) if (duty < LINES ? active : item + (duty - LINES) * GROUP < HALO_CELLS)
 
 INLINE int slot_of(const int column, const int row) { return (row + RIM1) * PITCH + column + RIM0; }
 
@@ -52,7 +52,7 @@ INLINE void assign(Vec3* to, const Vec3 from) {
 }
 
 // One cell's m on its way to local memory; see staging.cl.
-#define BEGIN_STAGING(slot, index)                                                               \
+#define BEGIN_STAGING(slot, index)                                                          \
     ((Vec3){begin_staging(slot, m_x + (index)), begin_staging(slot + SLOTS, m_y + (index)), \
             begin_staging(slot + 2 * SLOTS, m_z + (index))})
 
@@ -91,7 +91,7 @@ kernel GROUP_SIZE(GROUP) void llg_step(STEP_PARAMETERS) {
     const int i = corner(&tile).x + column, j = corner(&tile).y + row;
     const index_t own_offset = (index_t)j * N0 + i;
     const int first = tile.begin[2] - RIM2;
-    const real deviation = coefficients.noise * root_temperature[tile.system];
+    const real deviation = thermal_deviation(&coefficients, temperature[tile.system]);
 
     // At plane k: m of planes k - 1 and k, the predictor of k - 2 and k - 1, and the noise of k - 1.
     Vec3 m_below[LINES], m[LINES], p_below[LINES], p[LINES], thermal[LINES];
@@ -101,7 +101,8 @@ kernel GROUP_SIZE(GROUP) void llg_step(STEP_PARAMETERS) {
     int slot[DUTIES];
     index_t offset[DUTIES];
     EACH_LINE {
-        const bool owner = active && i >= tile.begin[0] && i < tile.end[0] && j + line >= tile.begin[1] && j + line < tile.end[1];
+        const bool owner =
+            active && i >= tile.begin[0] && i < tile.end[0] && j + line >= tile.begin[1] && j + line < tile.end[1];
         weight[line] = owner ? axis_weight(i, N0) * axis_weight(j + line, N1) : 0;
         slot[line] = slot_of(column, row + line);
         offset[line] = offset_in_plane(&tile, column, row + line);
@@ -151,8 +152,9 @@ kernel GROUP_SIZE(GROUP) void llg_step(STEP_PARAMETERS) {
         EACH_LINE {
             m_above[line] = fetch(shared_above + slot[line]);
             const Neighbours near = gather(shared_m, column, row, line, m, m_below[line], m_above[line]);
-            thermal_above[line] = thermal_field(deviation, random_words(&key, step, id_low[line] + ID_LOW(0, 0, global_k),
-                                                id_high[line] + ID_HIGH(0, 0, global_k, 0)));
+            thermal_above[line] =
+                thermal_field(deviation, random_words(&key, step, id_low[line] + ID_LOW(0, 0, global_k),
+                                                      id_high[line] + ID_HIGH(0, 0, global_k, 0)));
             p_above[line] = predict(m[line], &near, thermal_above[line], &coefficients);
             add_moment(sums, weight[line] * plane_weight, m[line]);
         }

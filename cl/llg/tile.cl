@@ -26,11 +26,11 @@
 #define BESIDE0(column, side) (RIM0 ? (column) + (side) : SOURCE0((column) + (side)))
 #define BESIDE1(row, side) (RIM1 ? (row) + (side) : SOURCE1((row) + (side)))
 
-#define STEP_PARAMETERS                                                                                               \
-    global real *restrict next_x, global real *restrict next_y, global real *restrict next_z,                         \
-        global const real *restrict m_x, global const real *restrict m_y, global const real *restrict m_z,            \
-        global const real *restrict root_temperature, global real *restrict partials, global uint *restrict fault,    \
-        const Coefficients coefficients, const NoiseKey key, const ulong step, const ulong sums_offset,                 \
+#define STEP_PARAMETERS                                                                                       \
+    global real *restrict next_x, global real *restrict next_y, global real *restrict next_z,                 \
+        global const real *restrict m_x, global const real *restrict m_y, global const real *restrict m_z,    \
+        global const real *restrict temperature, global real *restrict partials, global uint *restrict fault, \
+        const Coefficients coefficients, const NoiseKey key, const ulong step, const ulong sums_offset,       \
         const int with_energy
 
 // The owned cells are begin <= position < end along each axis.
@@ -41,15 +41,17 @@ typedef struct {
 INLINE Tile tile_of_group(void) {
     const uint part = (uint)get_group_id(0) % PARTS;
     const int i = part % TILES0 * TILE0, j = part / TILES0 % TILES1 * TILE1, k = part / (TILES0 * TILES1) * TILE2;
-    return (Tile){(uint)get_group_id(0) / PARTS, part, {i, j, k},
+    return (Tile){(uint)get_group_id(0) / PARTS,
+                  part,
+                  {i, j, k},
                   {min(i + TILE0, N0), min(j + TILE1, N1), min(k + TILE2, PLANES)}};
 }
 
 INLINE size_t first_partial(const Tile* tile) { return (size_t)tile->system * SUMS * PARTS + tile->part; }
 
 // Looks for the NaN that this work-item wrote, along its line (i, j) of the tile.
-INLINE void find_fault(global const real* next_x, const Tile* tile, const int i, const int j,
-                       const ulong step, global uint* fault) {
+INLINE void find_fault(global const real* next_x, const Tile* tile, const int i, const int j, const ulong step,
+                       global uint* fault) {
     for (int k = tile->begin[2]; k < tile->end[2]; ++k) {
         if (isnan(next_x[owned_plane_offset(k, tile->system) + (index_t)j * N0 + i])) {
             report_fault(fault, step, ID_LOW(i, j, FIRST_PLANE + k), ID_HIGH(i, j, FIRST_PLANE + k, tile->system));

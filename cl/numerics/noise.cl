@@ -32,11 +32,11 @@ INLINE ulong widening_product(const uint a, const uint b) {
 }
 
 // One instruction of NVIDIA's special-function unit, good to about 21 bits.
-#define SPECIAL_FUNCTION(name)                                  \
-    INLINE float ptx_##name(const float x) {                    \
-        float y;                                                \
+#define SPECIAL_FUNCTION(name)                                   \
+    INLINE float ptx_##name(const float x) {                     \
+        float y;                                                 \
         asm(#name ".approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x)); \
-        return y;                                               \
+        return y;                                                \
     }
 SPECIAL_FUNCTION(lg2)
 SPECIAL_FUNCTION(sqrt)
@@ -75,7 +75,8 @@ INLINE vfloat gaussian_radius(const vuint word) {
 }
 
 // Two independent normal deviates. The angle is pi (int)angle_word / 2^31.
-INLINE void box_muller(const float deviation, const vuint radius_word, const vuint angle_word, vfloat* first, vfloat* second) {
+INLINE void box_muller(const float deviation, const vuint radius_word, const vuint angle_word, vfloat* first,
+                       vfloat* second) {
     const vfloat radius = deviation * gaussian_radius(radius_word);
 #if INLINE_PTX
     const vfloat angle = to_vfloat(WIDE(as_int)(angle_word)) * (M_PI_F * 0x1p-31f);
@@ -87,7 +88,8 @@ INLINE void box_muller(const float deviation, const vuint radius_word, const vui
     const vfloat sine =
         h * (1.0f + q * (-1.0f / 6 + q * (1.0f / 120 + q * (-1.0f / 5040 + q * (1.0f / 362880 + q * -2.505211e-8f)))));
     const vfloat cosine =
-        1.0f + q * (-0.5f + q * (1.0f / 24 + q * (-1.0f / 720 + q * (1.0f / 40320 + q * (-2.755732e-7f + q * 2.087676e-9f)))));
+        1.0f +
+        q * (-0.5f + q * (1.0f / 24 + q * (-1.0f / 720 + q * (1.0f / 40320 + q * (-2.755732e-7f + q * 2.087676e-9f)))));
     const vfloat chord = 2.0f * radius * sine;
     *first = radius - chord * sine;
     *second = chord * cosine;

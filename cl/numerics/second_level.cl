@@ -5,9 +5,8 @@
 // Launch:  one group per row
 // Traffic: 1 read per part and 1 write per row
 
-kernel GROUP_SIZE(GROUP) void sum_partials(global real* restrict totals,
-                                                                            global const real* restrict partials,
-                                                                            const ulong parts) {
+kernel GROUP_SIZE(GROUP) void sum_partials(global real* restrict totals, global const real* restrict partials,
+                                           const ulong parts) {
     local real scratch[GROUP];
     const size_t row = get_group_id(0);
     RunningSum running = {0, 0};

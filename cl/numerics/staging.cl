@@ -8,7 +8,8 @@
 
 #if ASYNC_PTX
 INLINE real begin_staging(local real* to, global const real* from) {
-    asm volatile("cp.async.ca.shared.global.L2::256B [%0], [%1], %2;" ::"r"((uint)(size_t)to), "l"(from), "n"(sizeof(real)));
+    asm volatile("cp.async.ca.shared.global.L2::256B [%0], [%1], %2;" ::"r"((uint)(size_t)to), "l"(from),
+                 "n"(sizeof(real)));
     return 0;
 }
 INLINE void close_staging_batch(void) { asm volatile("cp.async.commit_group;"); }

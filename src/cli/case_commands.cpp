@@ -54,10 +54,10 @@ void warn(std::span<const std::string> warnings) {
 void print_outcome(const driver::Json& summary, const std::filesystem::path& folder) {
     const auto tables = driver::result_tables(summary.at("results"));
     fmt::print("\n{}", tables.empty() ? "" : tables.front().aligned());
-    fmt::print("{} after {} steps; {:.3g} s of solving at {:.3g} {}\nreport: {}\n", summary.at("status").get<std::string>(),
-               summary.at("steps").dump(), summary.at("seconds").at("solve").get<double>(),
-               summary.at("throughput").at("value").get<double>(), summary.at("throughput").at("unit").get<std::string>(),
-               (folder / "report.html").string());
+    fmt::print("{} after {} steps; {:.3g} s of solving at {:.3g} {}\nreport: {}\n",
+               summary.at("status").get<std::string>(), summary.at("steps").dump(),
+               summary.at("seconds").at("solve").get<double>(), summary.at("throughput").at("value").get<double>(),
+               summary.at("throughput").at("unit").get<std::string>(), (folder / "report.html").string());
 }
 
 }  // namespace
@@ -95,7 +95,8 @@ int run_command(const driver::Modules& modules, Flags& flags) {
     const std::vector<std::string> warnings = summary.at("warnings");
     if (completed) warn(std::span(warnings).subspan(warned));
     if (options.profile && !quiet) {
-        const auto table = driver::profile_table(driver::Json::parse(runtime::read_file(options.folder / "profile.json")));
+        const auto table =
+            driver::profile_table(driver::Json::parse(runtime::read_file(options.folder / "profile.json")));
         fmt::print("\n{}\n{}", table.title, table.aligned());
     }
     if (!quiet) print_outcome(summary, options.folder);

@@ -81,8 +81,10 @@ bool Flags::parse() {
         return false;
     }
     const std::size_t most = data_->operand == nullptr ? 0 : 1;
-    if (operands.size() > most) throw InputError(fmt::format("unexpected argument '{}'\n{}", operands[most], data_->usage));
-    if (operands.empty() && data_->operand_required) throw InputError(fmt::format("{} is missing\n{}", data_->operand_name, data_->usage));
+    if (operands.size() > most)
+        throw InputError(fmt::format("unexpected argument '{}'\n{}", operands[most], data_->usage));
+    if (operands.empty() && data_->operand_required)
+        throw InputError(fmt::format("{} is missing\n{}", data_->operand_name, data_->usage));
     if (!operands.empty()) *data_->operand = operands[0];
     return true;
 }

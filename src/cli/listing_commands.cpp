@@ -39,13 +39,15 @@ int example_command(const driver::Modules& /*modules*/, Flags& flags) {
         // An example starts with a one-line comment that says what it is.
         list.rows.push_back({names.back(), std::string(text.substr(2, text.find('\n') - 2))});
         if (name != names.back() && name != file) continue;
-        if (fs::exists(fs::symlink_status(file))) throw InputError(fmt::format("'{}' is already here; it was left as it is", file.string()));
+        if (fs::exists(fs::symlink_status(file)))
+            throw InputError(fmt::format("'{}' is already here; it was left as it is", file.string()));
         runtime::write_file(file, text);
         fmt::print("wrote {0}; run it with: fieldkiln run {0}\n", file.string());
         return 0;
     }
     if (!name.empty()) {
-        throw InputError(fmt::format("there is no example '{}'{}\n{}", name, runtime::did_you_mean(name, names), list.aligned()));
+        throw InputError(
+            fmt::format("there is no example '{}'{}\n{}", name, runtime::did_you_mean(name, names), list.aligned()));
     }
     fmt::print("{}", list.aligned());
     return 0;
@@ -64,9 +66,11 @@ int help_command(const driver::Modules& modules, Flags& flags) {
     const driver::Module& module = driver::find_module(modules, name);
     const io::Schema schema = driver::full_schema(module);
     if (markdown) {
-        fmt::print("# Keys of `{0}`\n\nThis page is the output of `fieldkiln help {0} --markdown`.\n{1}", name, io::help_markdown(schema));
+        fmt::print("# Keys of `{0}`\n\nThis page is the output of `fieldkiln help {0} --markdown`.\n{1}", name,
+                   io::help_markdown(schema));
     } else {
-        fmt::print("{}\nAny number may be a string that holds an expression.\n\n{}", module.summary, io::help_text(schema));
+        fmt::print("{}\nAny number may be a string that holds an expression.\n\n{}", module.summary,
+                   io::help_text(schema));
     }
     return 0;
 }

@@ -18,7 +18,8 @@ struct Command {
 
 constexpr std::array commands{
     Command{"run", "CASE [OPTIONS]", "run a case and write its results and report", run_command},
-    Command{"check", "CASE [OPTIONS]", "validate a case; print its sizes, memory, time step and step count", check_command},
+    Command{"check", "CASE [OPTIONS]", "validate a case; print its sizes, memory, time step and step count",
+            check_command},
     Command{"devices", "", "list the OpenCL devices", devices_command},
     Command{"example", "[NAME]", "list the examples, or copy one to the current folder", example_command},
     Command{"help", "[MODULE]", "list a module's keys, with units and defaults", help_command},
@@ -38,10 +39,12 @@ int dispatch(const driver::Modules& modules, const std::vector<std::string>& arg
     for (const Command& command : commands) {
         names.emplace_back(command.name);
         if (command.name != name) continue;
-        Flags flags(fmt::format("Usage: fieldkiln {} {}", name, command.arguments), {arguments.begin() + 1, arguments.end()});
+        Flags flags(fmt::format("Usage: fieldkiln {} {}", name, command.arguments),
+                    {arguments.begin() + 1, arguments.end()});
         return command.function(modules, flags);
     }
-    throw InputError(fmt::format("unknown command '{}'{}\n{}", name, runtime::did_you_mean(name, names), overview(modules)));
+    throw InputError(
+        fmt::format("unknown command '{}'{}\n{}", name, runtime::did_you_mean(name, names), overview(modules)));
 }
 
 }  // namespace

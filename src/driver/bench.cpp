@@ -5,13 +5,16 @@
 
 namespace fieldkiln::driver {
 
-Json run_benchmarks(const Modules& modules, const runtime::DeviceInfo& info, const std::function<void(const Json&)>& on_result) {
+Json run_benchmarks(const Modules& modules, const runtime::DeviceInfo& info,
+                    const std::function<void(const Json&)>& on_result) {
     const double copy_rate = runtime::measure_copy_rate(info);
     runtime::Device device(info);
     Json records = Json::array();
     for (const Module& module : modules) {
         for (const Benchmark& benchmark : module.benchmarks(info)) {
-            Json record{{"module", module.name}, {"name", benchmark.name}, {"precision", runtime::name_of(benchmark.precision)}};
+            Json record{{"module", module.name},
+                        {"name", benchmark.name},
+                        {"precision", runtime::name_of(benchmark.precision)}};
             try {
                 const BenchmarkResult result = benchmark.run(device);
                 const double rate = result.bytes_per_step / result.seconds_per_step;
@@ -29,8 +32,11 @@ Json run_benchmarks(const Modules& modules, const runtime::DeviceInfo& info, con
             records.push_back(std::move(record));
         }
     }
-    return {{"version", version()}, {"device", info.name}, {"driver", info.driver},
-            {"copy_gigabytes_per_second", copy_rate / 1e9}, {"benchmarks", std::move(records)}};
+    return {{"version", version()},
+            {"device", info.name},
+            {"driver", info.driver},
+            {"copy_gigabytes_per_second", copy_rate / 1e9},
+            {"benchmarks", std::move(records)}};
 }
 
 }  // namespace fieldkiln::driver

@@ -17,7 +17,8 @@ void Clock::restore(const State& state) {
     state_ = state;
     next_output_ = std::numeric_limits<double>::infinity();
     for (const double period : periods_) {
-        next_output_ = std::min(next_output_, (std::floor((state_.anchor + tolerance(state_.anchor)) / period) + 1) * period);
+        next_output_ =
+            std::min(next_output_, (std::floor((state_.anchor + tolerance(state_.anchor)) / period) + 1) * period);
     }
 }
 
@@ -71,7 +72,9 @@ double Clock::fraction_done() const {
 
 double Clock::total_steps() const {
     if (std::isinf(limits_.end)) return static_cast<double>(limits_.steps);
-    const auto steps_in = [&](double span) { return std::max(std::ceil((span - tolerance(limits_.end)) / limits_.dt), 0.0); };
+    const auto steps_in = [&](double span) {
+        return std::max(std::ceil((span - tolerance(limits_.end)) / limits_.dt), 0.0);
+    };
     if (periods_.empty()) return steps_in(limits_.end);
     const double whole = std::floor((limits_.end + tolerance(limits_.end)) / periods_.front());
     return whole * std::max(steps_in(periods_.front()), 1.0) + steps_in(limits_.end - whole * periods_.front());

@@ -13,7 +13,8 @@ const Module& find_module(const Modules& modules, const std::string& name) {
         if (module.name == name) return module;
         names.push_back(module.name);
     }
-    throw InputError(fmt::format("{}; expected \"{}\"{}", name.empty() ? "no module is named" : "there is no module '" + name + "'",
+    throw InputError(fmt::format("{}; expected \"{}\"{}",
+                                 name.empty() ? "no module is named" : "there is no module '" + name + "'",
                                  fmt::join(names, "\" or \""), runtime::did_you_mean(name, names)));
 }
 

@@ -22,8 +22,9 @@ bool Pacer::tick() {
 Progress Pacer::progress(double fraction, double time, std::uint64_t steps) const {
     const double seconds = since_start_.seconds();
     const double done = fraction - first_fraction_;
-    return {fraction, time, steps, work_per_step_ * static_cast<double>(steps_) / seconds, work_unit_,
-            done > 0 ? seconds * (1 - fraction) / done : 0};
+    return {fraction,   time,
+            steps,      work_per_step_ * static_cast<double>(steps_) / seconds,
+            work_unit_, done > 0 ? seconds * (1 - fraction) / done : 0};
 }
 
 }  // namespace fieldkiln::driver

@@ -30,8 +30,9 @@ std::vector<std::vector<std::string>> run_facts(const Json& summary) {
         {"Status", text("/status")},
         {"Device", fmt::format("{}, {} precision", text("/device"), text("/precision"))},
         {"Steps", fmt::format("{:.0f} of {:.4g} s, to t = {:.6g} s", number("/steps"), number("/dt"), number("/time"))},
-        {"Wall time", fmt::format("{:.3g} s set-up, {:.3g} s kernel build, {:.3g} s solving, {:.3g} s output", number("/seconds/setup"),
-                                  number("/seconds/build"), number("/seconds/solve"), number("/seconds/output"))},
+        {"Wall time", fmt::format("{:.3g} s set-up, {:.3g} s kernel build, {:.3g} s solving, {:.3g} s output",
+                                  number("/seconds/setup"), number("/seconds/build"), number("/seconds/solve"),
+                                  number("/seconds/output"))},
         {"Throughput", fmt::format("{:.3g} {}", number("/throughput/value"), text("/throughput/unit"))},
         {"Version", "Fieldkiln " + text("/version")},
     };

@@ -55,14 +55,16 @@ Position resume_position(const Modules& modules, const io::Checkpoint& checkpoin
     clock.restore(position.clock);
     if (clock.beyond_end()) {
         job.input.fail(job.input.has("time.end") ? "time.end" : "time.steps",
-                       fmt::format("the run to resume is already past it, at t = {:.6g} s after {} steps", clock.time(), steps[0]));
+                       fmt::format("the run to resume is already past it, at t = {:.6g} s after {} steps", clock.time(),
+                                   steps[0]));
     }
     for (std::size_t i = 0; i < job.plan.tables.size(); ++i) {
         const std::filesystem::path table = folder / job.plan.tables[i].file;
         if (!std::filesystem::exists(table) || std::filesystem::file_size(table) < position.table_sizes[i]) {
-            throw InputError(fmt::format("cannot resume: '{}' is missing or shorter than at the checkpoint; restore it, "
-                                         "or start again with --force",
-                                         table.string()));
+            throw InputError(
+                fmt::format("cannot resume: '{}' is missing or shorter than at the checkpoint; restore it, "
+                            "or start again with --force",
+                            table.string()));
         }
     }
     return position;

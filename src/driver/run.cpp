@@ -15,10 +15,12 @@ namespace fieldkiln::driver {
 namespace {
 
 void check_folder(const io::OutputFolder& folder, const RunOptions& options) {
-    if (options.resume && options.force) throw InputError("--resume keeps a run and --force replaces it; give one of them");
+    if (options.resume && options.force)
+        throw InputError("--resume keeps a run and --force replaces it; give one of them");
     if (folder.empty() || options.force || (options.resume && folder.holds_run())) return;
-    const char* advice = folder.holds_run() ? "holds an earlier run; use --resume to go on with it, --force to replace it"
-                                            : "is not empty and holds no run; use --force to write beside its files";
+    const char* advice = folder.holds_run()
+                             ? "holds an earlier run; use --resume to go on with it, --force to replace it"
+                             : "is not empty and holds no run; use --force to write beside its files";
     throw InputError(fmt::format("'{}' {}, or another --out", folder.path().string(), advice));
 }
 
@@ -27,12 +29,8 @@ void write_json(const std::filesystem::path& file, const Json& json, int indent 
 }
 
 Json first_summary(const Job& job) {
-    return {{"status", "failed"},
-            {"version", version()},
-            {"module", job.module.name},
-            {"device", job.device.name},
-            {"driver", job.device.driver},
-            {"precision", runtime::name_of(job.precision)}};
+    return {{"status", "failed"},        {"version", version()},        {"module", job.module.name},
+            {"device", job.device.name}, {"driver", job.device.driver}, {"precision", runtime::name_of(job.precision)}};
 }
 
 }  // namespace
@@ -48,7 +46,8 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
     }
     const Job job(modules, std::move(input), options.device);
     const Position start = checkpoint ? resume_position(modules, *checkpoint, job, folder.path()) : Position{};
-    for (const char* name : {files::summary, files::input, files::checkpoint, files::profile, files::trace, files::report, files::collection}) {
+    for (const char* name : {files::summary, files::input, files::checkpoint, files::profile, files::trace,
+                             files::report, files::collection}) {
         folder.require_available(name);
     }
     for (const TablePlan& table : job.plan.tables) folder.require_available(table.file);
@@ -77,8 +76,12 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
     summary["steps"] = loop.clock().state().steps;
     summary["time"] = loop.clock().time();
     summary["dt"] = job.plan.dt;
-    summary["seconds"] = {{"setup", setup_seconds}, {"build", device.build_seconds()}, {"solve", solve_seconds}, {"output", loop.output_seconds()}};
-    summary["throughput"] = {{"value", steps_taken * job.plan.work_per_step / solve_seconds}, {"unit", job.plan.work_unit + "/s"}};
+    summary["seconds"] = {{"setup", setup_seconds},
+                          {"build", device.build_seconds()},
+                          {"solve", solve_seconds},
+                          {"output", loop.output_seconds()}};
+    summary["throughput"] = {{"value", steps_taken * job.plan.work_per_step / solve_seconds},
+                             {"unit", job.plan.work_unit + "/s"}};
     summary["device_memory_bytes"] = device.memory_in_use();
     summary["warnings"] = warnings;
     summary["results"] = std::move(results);
@@ -87,7 +90,8 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
     try {
         write_json(folder.claim(files::summary), summary);
         if (options.profile) {
-            write_json(folder.claim(files::profile), profile_json(device.profile(), runtime::measure_copy_rate(job.device)));
+            write_json(folder.claim(files::profile),
+                       profile_json(device.profile(), runtime::measure_copy_rate(job.device)));
             write_json(folder.claim(files::trace), trace_json(device.profile()), -1);
         }
         write_report(modules, folder);

@@ -18,7 +18,8 @@ bool is_finite(const Json& value) { return value.is_number() && std::isfinite(va
 std::string cell(const Json& value, const Json& error) {
     if (value.is_array()) {
         std::vector<std::string> items;
-        for (std::size_t i = 0; i < value.size(); ++i) items.push_back(cell(value[i], error.is_array() ? error.at(i) : Json()));
+        for (std::size_t i = 0; i < value.size(); ++i)
+            items.push_back(cell(value[i], error.is_array() ? error.at(i) : Json()));
         return fmt::format("({})", fmt::join(items, ", "));
     }
     if (value.is_string()) return value.get<std::string>();
@@ -62,7 +63,8 @@ std::string TextTable::aligned() const {
     }
     std::string text;
     for (const auto& line : lines) {
-        for (std::size_t i = 0; i < line.size(); ++i) text += fmt::format("{:<{}}", line[i], i + 1 < line.size() ? widths[i] + 2 : 1);
+        for (std::size_t i = 0; i < line.size(); ++i)
+            text += fmt::format("{:<{}}", line[i], i + 1 < line.size() ? widths[i] + 2 : 1);
         text += '\n';
     }
     return text;

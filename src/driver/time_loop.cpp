@@ -25,7 +25,8 @@ TimeLoop::TimeLoop(const Job& job, Simulation& simulation, io::OutputFolder& fol
     for (std::size_t i = 0; i < job.plan.tables.size(); ++i) {
         const TablePlan& table = job.plan.tables[i];
         const auto path = folder_.claim(table.file);
-        tables_.push_back(resuming ? io::TableWriter(path, start.table_sizes[i]) : io::TableWriter(path, table.columns));
+        tables_.push_back(resuming ? io::TableWriter(path, start.table_sizes[i])
+                                   : io::TableWriter(path, table.columns));
     }
 }
 
@@ -36,7 +37,8 @@ bool TimeLoop::run(runtime::Device& device, const RunHooks& hooks) {
         return completed;
     } catch (const std::exception&) {
         // Save what can be saved; the first failure is the one to report.
-        for (const auto& rescue : std::initializer_list<std::function<void()>>{[&] { simulation_.flush(); }, [&] { publish(); }}) {
+        for (const auto& rescue :
+             std::initializer_list<std::function<void()>>{[&] { simulation_.flush(); }, [&] { publish(); }}) {
             try {
                 rescue();
             } catch (const std::exception&) {
@@ -58,7 +60,8 @@ bool TimeLoop::step_to_end(runtime::Device& device, const RunHooks& hooks) {
     while (!clock_.finished() && !clock_.end_cuts_step()) {
         step();
         if (!pacer.tick()) continue;
-        if (hooks.on_progress) hooks.on_progress(pacer.progress(clock_.fraction_done(), clock_.time(), clock_.state().steps));
+        if (hooks.on_progress)
+            hooks.on_progress(pacer.progress(clock_.fraction_done(), clock_.time(), clock_.state().steps));
         const bool stop = hooks.should_stop && hooks.should_stop();
         if (stop || since_checkpoint.seconds() >= checkpoint_every) {
             write_checkpoint();

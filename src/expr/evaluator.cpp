@@ -16,7 +16,8 @@ Evaluator::Evaluator(std::span<const Scalar> expressions)
         if (const auto found = known.find(node.identity()); found != known.end()) return found->second;
         std::array<std::size_t, 3> operands{};
         for (std::size_t i = 0; i < node.operands().size(); ++i) operands[i] = slot_of(node.operands()[i]);
-        if (node.op() != Op::number) instructions_.push_back({operation(node.op()).host, node.uses(), slots_.size(), operands});
+        if (node.op() != Op::number)
+            instructions_.push_back({operation(node.op()).host, node.uses(), slots_.size(), operands});
         slots_.push_back(node.number());
         return known[node.identity()] = slots_.size() - 1;
     };
@@ -30,7 +31,8 @@ std::span<const double> Evaluator::operator()(const Point& point) {
         slots_[i] = point[i];
     }
     for (const auto& [function, uses, result, operands] : instructions_) {
-        if ((uses & changed) != 0) slots_[result] = function(slots_[operands[0]], slots_[operands[1]], slots_[operands[2]]);
+        if ((uses & changed) != 0)
+            slots_[result] = function(slots_[operands[0]], slots_[operands[1]], slots_[operands[2]]);
     }
     for (std::size_t i = 0; i < outputs_.size(); ++i) values_[i] = slots_[outputs_[i]];
     return values_;

@@ -102,7 +102,8 @@ private:
         Value left = sum();
         Value result = left;
         for (bool first = true;; first = false) {
-            const auto* found = std::ranges::find_if(relations, [&](const Relation& entry) { return accept(entry.first); });
+            const auto* found =
+                std::ranges::find_if(relations, [&](const Relation& entry) { return accept(entry.first); });
             if (found == relations.end()) return result;
             const Value right = sum();
             const Value holds = checked([&] { return call_function(found->second, {left, right}); });
@@ -112,7 +113,9 @@ private:
     }
 
     Value sum() { return left_to_right(&Parser::product, {{"+", Op::add}, {"-", Op::subtract}}); }
-    Value product() { return left_to_right(&Parser::signed_power, {{"*", Op::multiply}, {"/", Op::divide}, {"%", Op::modulo}}); }
+    Value product() {
+        return left_to_right(&Parser::signed_power, {{"*", Op::multiply}, {"/", Op::divide}, {"%", Op::modulo}});
+    }
 
     Value signed_power() {
         if (accept("-")) return apply(Op::negate, {nested(&Parser::signed_power)});
@@ -186,7 +189,8 @@ private:
             const std::vector<Value> arguments = items(")");
             return checked([&] { return call_function(word, arguments); });
         }
-        if (word == "x" && rest().starts_with('[')) return {{3}, {Scalar(Variable::x), Scalar(Variable::y), Scalar(Variable::z)}};
+        if (word == "x" && rest().starts_with('['))
+            return {{3}, {Scalar(Variable::x), Scalar(Variable::y), Scalar(Variable::z)}};
         if (variable != variable_names.end()) return Scalar(index);
         if (word == "pi") return Scalar(std::numbers::pi);
         Value value = scope_.value_of(word);

@@ -32,7 +32,8 @@ void check_size(const std::string& text, const std::string& name) {
     if (text.size() > max_case_bytes) throw InputError(name + ": a case may be at most 1 MiB");
     for (const std::string& line : split(text, '\n')) {
         if (std::ranges::count(line, '.') > max_dots) {
-            throw InputError(fmt::format("{}: a line may hold at most {} dots; break long lists into lines", name, max_dots));
+            throw InputError(
+                fmt::format("{}: a line may hold at most {} dots; break long lists into lines", name, max_dots));
         }
     }
 }
@@ -42,9 +43,11 @@ void set_value(toml::table& root, const std::string& key, const std::string& tex
     const std::vector<std::string> names = split(key, '.');
     toml::node* parent = &root;
     for (std::size_t i = 0; i + 1 < names.size(); ++i) {
-        if (parent->is_table() && child(*parent, names[i]) == nullptr) assign(*parent->as_table(), names[i], "{}", source);
+        if (parent->is_table() && child(*parent, names[i]) == nullptr)
+            assign(*parent->as_table(), names[i], "{}", source);
         toml::node* next = child(*parent, names[i]);
-        if (next == nullptr) throw InputError(fmt::format("'{}' has no item '{}'; list items count from 0", names[i - 1], names[i]));
+        if (next == nullptr)
+            throw InputError(fmt::format("'{}' has no item '{}'; list items count from 0", names[i - 1], names[i]));
         parent = next;
     }
     toml::table holder;
@@ -53,7 +56,8 @@ void set_value(toml::table& root, const std::string& key, const std::string& tex
         assign(table, names.back(), text, source);
     } catch (const toml::parse_error& error) {
         // The shell has usually eaten a string's quotes.
-        if (text.empty() || text.find_first_of("[{\"'\n") != std::string::npos) throw InputError(std::string(error.description()));
+        if (text.empty() || text.find_first_of("[{\"'\n") != std::string::npos)
+            throw InputError(std::string(error.description()));
         assign(table, names.back(), "'" + text + "'", source);
     }
     if (parent->is_table()) return;
@@ -62,7 +66,8 @@ void set_value(toml::table& root, const std::string& key, const std::string& tex
                                      names[names.size() - 2], names.back()));
     }
     toml::array& list = *parent->as_array();
-    holder.begin()->second.visit([&](auto& value) { list.replace(list.begin() + std::stol(names.back()), std::move(value)); });
+    holder.begin()->second.visit(
+        [&](auto& value) { list.replace(list.begin() + std::stol(names.back()), std::move(value)); });
 }
 
 void apply_override(toml::table& root, const std::string& setting) {
@@ -70,7 +75,8 @@ void apply_override(toml::table& root, const std::string& setting) {
     const std::size_t equals = setting.find('=');
     try {
         if (equals == std::string::npos) throw InputError("expected KEY=VALUE");
-        set_value(root, boost::trim_copy(setting.substr(0, equals)), boost::trim_copy(setting.substr(equals + 1)), override_source);
+        set_value(root, boost::trim_copy(setting.substr(0, equals)), boost::trim_copy(setting.substr(equals + 1)),
+                  override_source);
     } catch (const std::runtime_error& error) {
         throw InputError(fmt::format("{} {}: {}", override_source, setting, error.what()));
     }
@@ -81,7 +87,8 @@ toml::table parse_toml(const std::string& text, const std::string& name) {
     try {
         return toml::parse(text, name);
     } catch (const toml::parse_error& error) {
-        throw InputError(fmt::format("{}:{}: not valid TOML in UTF-8: {}", name, error.source().begin.line, error.description()));
+        throw InputError(
+            fmt::format("{}:{}: not valid TOML in UTF-8: {}", name, error.source().begin.line, error.description()));
     }
 }
 
@@ -107,11 +114,13 @@ const toml::node* Case::Data::find(const std::string& key) const {
 
 void Case::Data::fail(const std::string& key, const std::string& problem) const {
     std::string present = key;
-    while (!present.empty() && find(present) == nullptr) present.resize(present.rfind('.') == std::string::npos ? 0 : present.rfind('.'));
+    while (!present.empty() && find(present) == nullptr)
+        present.resize(present.rfind('.') == std::string::npos ? 0 : present.rfind('.'));
     std::string place = name;
     if (const toml::node* node = find(present); node != nullptr && node->source().path) {
         const auto& source = node->source();
-        place = *source.path == name ? fmt::format("{}:{}", name, source.begin.line) : fmt::format("{} ({})", name, *source.path);
+        place = *source.path == name ? fmt::format("{}:{}", name, source.begin.line)
+                                     : fmt::format("{} ({})", name, *source.path);
     }
     throw InputError(fmt::format("{}: {}: {}", place, key, problem));
 }
@@ -128,7 +137,8 @@ Case::Case(const std::string& text, const std::string& name, const SchemaOf& sch
     validate(*data_);
 }
 
-Case Case::load(const std::filesystem::path& file, const SchemaOf& schema_of, const std::vector<std::string>& overrides) {
+Case Case::load(const std::filesystem::path& file, const SchemaOf& schema_of,
+                const std::vector<std::string>& overrides) {
     return {runtime::read_file(file, max_case_bytes + 1), file.string(), schema_of, overrides};
 }
 
@@ -158,7 +168,8 @@ std::optional<double> Case::optional_number(const std::string& key) const {
 
 std::vector<double> Case::numbers(const std::string& key) const {
     std::vector<double> values;
-    for (const expr::Scalar& entry : data_->evaluate(require(*data_, key), key, 0).entries) values.push_back(entry.number());
+    for (const expr::Scalar& entry : data_->evaluate(require(*data_, key), key, 0).entries)
+        values.push_back(entry.number());
     return values;
 }
 

@@ -37,7 +37,8 @@ private:
     [[noreturn]] void unexpected(const toml::node& node, const std::string& key, const Key& declared,
                                  const std::string& hint = {}) const {
         data_.fail(key, fmt::format("expected {}{}, got {}{}", expected_value(declared),
-                                    declared.unit.empty() ? "" : " (" + declared.unit + ")", to_text(node).substr(0, 80), hint));
+                                    declared.unit.empty() ? "" : " (" + declared.unit + ")",
+                                    to_text(node).substr(0, 80), hint));
     }
 
     void reject_unknown(const toml::table& table, const std::string& key,
@@ -48,18 +49,23 @@ private:
         for (const auto& entry : table) {
             const std::string name(entry.first.str());
             if (std::ranges::find(names, name) != names.end()) continue;
-            const auto elsewhere =
-                std::ranges::find_if(data_.schema, [&](const Key& other) { return ("." + other.path).ends_with("." + name); });
+            const auto elsewhere = std::ranges::find_if(
+                data_.schema, [&](const Key& other) { return ("." + other.path).ends_with("." + name); });
             std::string hint = runtime::did_you_mean(name, names);
-            if (hint.empty() && elsewhere != data_.schema.end()) hint = fmt::format("; did you mean '{}'?", elsewhere->path);
-            data_.fail(joined(key, name), "unknown key" + (hint.empty() ? "; 'fieldkiln help MODULE' lists them all" : hint));
+            if (hint.empty() && elsewhere != data_.schema.end())
+                hint = fmt::format("; did you mean '{}'?", elsewhere->path);
+            data_.fail(joined(key, name),
+                       "unknown key" + (hint.empty() ? "; 'fieldkiln help MODULE' lists them all" : hint));
         }
     }
 
     /// Of two keys that exclude each other, one from the command line replaces one from the file.
-    void settle_alternative(toml::table& table, const std::string& key, const std::string& name, const Key& declared) const {
+    void settle_alternative(toml::table& table, const std::string& key, const std::string& name,
+                            const Key& declared) const {
         if (declared.alternative.empty() || !table.contains(name) || !table.contains(declared.alternative)) return;
-        const auto overridden = [&](const std::string& which) { return *table.get(which)->source().path == override_source; };
+        const auto overridden = [&](const std::string& which) {
+            return *table.get(which)->source().path == override_source;
+        };
         if (overridden(name) == overridden(declared.alternative)) {
             data_.fail(joined(key, name), fmt::format("give either {} or {}, not both", name, declared.alternative));
         }
@@ -72,8 +78,7 @@ private:
                 if (!node.is_boolean()) unexpected(node, key, declared);
                 return;
             case Type::integer:
-            case Type::number:
-                return check_numbers(node, key, declared);
+            case Type::number: return check_numbers(node, key, declared);
             case Type::choice:
                 if (!node.is_array() || declared.shape.empty()) return check_choice(node, key, declared);
                 for (toml::node& item : *node.as_array()) check_choice(item, key, declared);
@@ -94,8 +99,10 @@ private:
     void check_choice(toml::node& node, const std::string& key, const Key& declared) const {
         if (!node.is_string()) unexpected(node, key, declared);
         auto& text = node.ref<std::string>();
-        const auto match = std::ranges::find_if(declared.choices, [&](const auto& choice) { return boost::iequals(choice, text); });
-        if (match == declared.choices.end()) unexpected(node, key, declared, runtime::did_you_mean(text, declared.choices));
+        const auto match =
+            std::ranges::find_if(declared.choices, [&](const auto& choice) { return boost::iequals(choice, text); });
+        if (match == declared.choices.end())
+            unexpected(node, key, declared, runtime::did_you_mean(text, declared.choices));
         text = *match;
     }
 
@@ -103,12 +110,14 @@ private:
         if (!node.is_number() && !node.is_string() && !node.is_array()) unexpected(node, key, declared);
         const expr::Value value = data_.evaluate(node, key, declared.varies);
         const bool list = declared.shape == expr::Shape{any_length};
-        if (value.entries.empty() || (list ? value.shape.size() > 1 : value.shape != declared.shape)) unexpected(node, key, declared);
+        if (value.entries.empty() || (list ? value.shape.size() > 1 : value.shape != declared.shape))
+            unexpected(node, key, declared);
         for (const expr::Scalar& entry : value.entries) {
             if (entry.uses() != 0) continue;
             const double number = entry.number();
             if (!std::isfinite(number)) unexpected(node, key, declared, ", which is not finite");
-            const bool in_range = declared.bound == Bound::none || number > 0 || (declared.bound == Bound::not_negative && number == 0);
+            const bool in_range =
+                declared.bound == Bound::none || number > 0 || (declared.bound == Bound::not_negative && number == 0);
             const bool whole = node.is_integer() || (number == std::floor(number) && std::abs(number) <= 0x1p53);
             if (!in_range || (declared.type == Type::integer && !whole)) unexpected(node, key, declared);
         }
@@ -127,7 +136,8 @@ void define_constants(Case::Data& data) {
     for (const auto& entry : *table) {
         const std::string name(entry.first.str());
         if (!expr::can_name_constant(name)) {
-            data.fail(joined("constants", name), "a constant's name is letters, digits and _, and may not shadow a built-in name");
+            data.fail(joined("constants", name),
+                      "a constant's name is letters, digits and _, and may not shadow a built-in name");
         }
         data.scope.names.push_back(name);
     }
@@ -166,7 +176,8 @@ expr::Value Case::Data::evaluate(const toml::node& node, const std::string& key,
     std::vector<expr::Value> items;
     std::size_t entries = 0;
     for (const toml::node& item : *node.as_array()) {
-        if ((entries += items.emplace_back(evaluate(item, key, variables)).entries.size()) > expr::max_work) fail(key, "too many values");
+        if ((entries += items.emplace_back(evaluate(item, key, variables)).entries.size()) > expr::max_work)
+            fail(key, "too many values");
     }
     try {
         return expr::Value::stack(items);

@@ -62,8 +62,10 @@ Checkpoint::Array read_array(hid_t file, const std::string& name, std::uintmax_t
     const Id type(H5Dget_type(dataset));
     const auto size = static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(Id(H5Dget_space(dataset)))));
     if (size > file_size) throw Hdf5Failure{};
-    for (Checkpoint::Array array : {Checkpoint::Array(std::vector<char>()), {std::vector<std::uint64_t>()},
-                                    {std::vector<float>()}, {std::vector<double>()}}) {
+    for (Checkpoint::Array array : {Checkpoint::Array(std::vector<char>()),
+                                    {std::vector<std::uint64_t>()},
+                                    {std::vector<float>()},
+                                    {std::vector<double>()}}) {
         const auto read_if_same_type = [&](auto& values) {
             if (H5Tequal(type, type_of(values)) <= 0) return false;
             values.resize(size);
@@ -95,10 +97,11 @@ Checkpoint Checkpoint::read(const std::filesystem::path& file) {
         const std::uintmax_t size = std::filesystem::file_size(file);
         for (const std::string& name : names_in(handle)) checkpoint.put(name, read_array(handle, name, size));
     } catch (const Hdf5Failure&) {
-        throw InputError(fmt::format("the checkpoint '{}' is damaged or unreadable; restore it, or start again with --force",
-                                     file.string()));
+        throw InputError(fmt::format(
+            "the checkpoint '{}' is damaged or unreadable; restore it, or start again with --force", file.string()));
     }
-    if (const std::uint64_t version = checkpoint.get<std::uint64_t>("format_version", 1)[0]; version != format_version) {
+    if (const std::uint64_t version = checkpoint.get<std::uint64_t>("format_version", 1)[0];
+        version != format_version) {
         throw InputError(fmt::format("the checkpoint '{}' has format {}, but this Fieldkiln reads {}; use a later one",
                                      file.string(), version, format_version));
     }
@@ -121,7 +124,8 @@ void Checkpoint::write(const std::filesystem::path& file) const {
             }
             checked(H5Fflush(handle, H5F_SCOPE_GLOBAL));
         } catch (const Hdf5Failure&) {
-            throw Error(fmt::format("cannot write '{}': {}", file.string(), errno != 0 ? std::strerror(errno) : "HDF5 failed"));
+            throw Error(
+                fmt::format("cannot write '{}': {}", file.string(), errno != 0 ? std::strerror(errno) : "HDF5 failed"));
         }
     });
 }

@@ -39,8 +39,9 @@ bool OutputFolder::empty() const { return !fs::exists(folder_) || fs::is_empty(f
 
 void OutputFolder::require_available(const std::string& name) const {
     if (is_there(folder_ / name) && !ours_.contains(name)) {
-        throw InputError(fmt::format("'{}' was not written by Fieldkiln, which will not replace it; move it, or choose another --out",
-                                     (folder_ / name).string()));
+        throw InputError(fmt::format(
+            "'{}' was not written by Fieldkiln, which will not replace it; move it, or choose another --out",
+            (folder_ / name).string()));
     }
 }
 
@@ -55,7 +56,8 @@ void OutputFolder::begin(const std::set<std::string>& keep) {
     std::vector<fs::path> stale;
     for (const auto& entry : fs::recursive_directory_iterator(folder_, fs::directory_options::skip_permission_denied)) {
         const fs::path name = entry.path().lexically_relative(folder_);
-        if (ours_.contains(runtime::without_temporary_suffix(name)) && !keep.contains(name)) stale.push_back(entry.path());
+        if (ours_.contains(runtime::without_temporary_suffix(name)) && !keep.contains(name))
+            stale.push_back(entry.path());
     }
     for (const fs::path& path : stale) fs::remove(path);
     if (keep.empty() && ::ftruncate(list_, 0) == 0) ours_.clear();
@@ -70,11 +72,13 @@ fs::path OutputFolder::claim(const std::string& name) {
 
 void OutputFolder::lock(int flags) {
     const int list = ::open((folder_ / list_name).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW | flags, 0666);
-    if (list < 0 && errno != EEXIST) throw InputError(fmt::format("cannot write to '{}': {}", folder_.string(), std::strerror(errno)));
+    if (list < 0 && errno != EEXIST)
+        throw InputError(fmt::format("cannot write to '{}': {}", folder_.string(), std::strerror(errno)));
     // A file system without locks answers with another error, and the run goes ahead.
     if (list < 0 || (::flock(list, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)) {
         if (list >= 0) ::close(list);
-        throw InputError(fmt::format("another run is using '{}'; wait for it, or choose another --out", folder_.string()));
+        throw InputError(
+            fmt::format("another run is using '{}'; wait for it, or choose another --out", folder_.string()));
     }
     list_ = list;
 }

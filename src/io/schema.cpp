@@ -9,7 +9,9 @@
 namespace fieldkiln::io {
 namespace {
 
-bool is_table(const Key& key) { return key.type == Type::table || key.type == Type::tables || key.type == Type::constants; }
+bool is_table(const Key& key) {
+    return key.type == Type::table || key.type == Type::tables || key.type == Type::constants;
+}
 bool starts_section(const Key& key) { return is_table(key) && key.path.find('.') == std::string::npos; }
 
 std::string heading(const Key& key) { return key.type == Type::tables ? "[[" + key.path + "]]" : "[" + key.path + "]"; }
@@ -35,13 +37,18 @@ std::string expected_value(const Key& key) {
     if (key.type == Type::tables) return "one or more tables, each headed " + heading(key);
     if (is_table(key)) return "a table";
     const bool list = !key.shape.empty() && key.shape[0] == any_length;
-    if (key.type == Type::choice) return fmt::format("{} of \"{}\"", list ? "a list" : "one", fmt::join(key.choices, "\", \""));
+    if (key.type == Type::choice)
+        return fmt::format("{} of \"{}\"", list ? "a list" : "one", fmt::join(key.choices, "\", \""));
 
-    const char* sign = key.bound == Bound::positive ? "positive " : key.bound == Bound::not_negative ? "non-negative " : "";
+    const char* sign = key.bound == Bound::positive       ? "positive "
+                       : key.bound == Bound::not_negative ? "non-negative "
+                                                          : "";
     const std::string noun = fmt::format("{}{}", sign, key.type == Type::integer ? "whole number" : "number");
-    std::string text = key.shape.empty() || list ? "a " + noun : fmt::format("{} {}s", fmt::join(key.shape, " x "), noun);
+    std::string text =
+        key.shape.empty() || list ? "a " + noun : fmt::format("{} {}s", fmt::join(key.shape, " x "), noun);
     if (list) text += " or a list of them";
-    if (key.varies != 0) text += key.varies == expr::only(expr::Variable::t) ? ", or expressions of t" : ", or expressions of x, y, z";
+    if (key.varies != 0)
+        text += key.varies == expr::only(expr::Variable::t) ? ", or expressions of t" : ", or expressions of x, y, z";
     return text;
 }
 
@@ -72,7 +79,8 @@ std::string help_markdown(const Schema& schema) {
         }
         if (!std::exchange(in_table, true)) text += fmt::format("\n{}", table_head);
         const std::string fallback = key.fallback.empty() ? (key.required ? "required" : "") : '`' + key.fallback + '`';
-        text += fmt::format("| `{}` | {} | {} | {} | {} |\n", local_name(key), expected_value(key), key.unit, fallback, key.doc);
+        text += fmt::format("| `{}` | {} | {} | {} | {} |\n", local_name(key), expected_value(key), key.unit, fallback,
+                            key.doc);
     }
     return text;
 }

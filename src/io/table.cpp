@@ -38,7 +38,8 @@ TableWriter::TableWriter(std::filesystem::path file, std::uint64_t size) : path_
 
 void TableWriter::add_row(std::span<const double> values) {
     line_.clear();
-    for (const double value : values) fmt::format_to(std::back_inserter(line_), FMT_COMPILE("{},"), value + 0.0);  // never -0
+    for (const double value : values)
+        fmt::format_to(std::back_inserter(line_), FMT_COMPILE("{},"), value + 0.0);  // never -0
     line_.back() = '\n';
     write(line_);
 }
@@ -56,7 +57,9 @@ void TableWriter::open(const char* mode) {
     check(file_ != nullptr);
 }
 
-void TableWriter::write(const std::string& line) { check(std::fwrite(line.data(), 1, line.size(), file_.get()) == line.size()); }
+void TableWriter::write(const std::string& line) {
+    check(std::fwrite(line.data(), 1, line.size(), file_.get()) == line.size());
+}
 
 void TableWriter::check(bool succeeded) const {
     if (!succeeded) throw Error(fmt::format("cannot write '{}': {}", path_.string(), std::strerror(errno)));

@@ -70,8 +70,9 @@ void write_image(const std::filesystem::path& file, const ImageGrid& grid, const
         "<CellData Vectors=\"{2}\">\n",
         extent, fmt::join(grid.spacing, " "), names.front());
     for (std::size_t i = 0; i < names.size(); ++i) {
-        head += fmt::format("<DataArray type=\"Float{}\" Name=\"{}\" NumberOfComponents=\"3\" format=\"appended\" offset=\"{}\"/>\n",
-                            8 * sizeof(Real), names[i], i * (sizeof(array_bytes) + array_bytes));
+        head += fmt::format(
+            "<DataArray type=\"Float{}\" Name=\"{}\" NumberOfComponents=\"3\" format=\"appended\" offset=\"{}\"/>\n",
+            8 * sizeof(Real), names[i], i * (sizeof(array_bytes) + array_bytes));
     }
     head += "</CellData>\n</Piece>\n</ImageData>\n<AppendedData encoding=\"raw\">\n_";
 
@@ -84,8 +85,10 @@ void write_image(const std::filesystem::path& file, const ImageGrid& grid, const
     runtime::write_file(file, pieces);
 }
 
-template void write_image(const std::filesystem::path&, const ImageGrid&, const std::vector<std::string>&, std::span<const float>);
-template void write_image(const std::filesystem::path&, const ImageGrid&, const std::vector<std::string>&, std::span<const double>);
+template void write_image(const std::filesystem::path&, const ImageGrid&, const std::vector<std::string>&,
+                          std::span<const float>);
+template void write_image(const std::filesystem::path&, const ImageGrid&, const std::vector<std::string>&,
+                          std::span<const double>);
 
 ImageSlice read_slice(const std::filesystem::path& file, const std::string& name, std::size_t max_size) {
     std::ifstream input(file, std::ios::binary);
@@ -103,7 +106,8 @@ ImageSlice read_slice(const std::filesystem::path& file, const std::string& name
     cell[normal] = cells[normal] / 2;
     for (std::size_t pixel = 0; pixel < slice.size[0] * slice.size[1]; ++pixel) {
         const std::array<std::size_t, 2> at{pixel % slice.size[0], pixel / slice.size[0]};
-        for (std::size_t a = 0; a < 2; ++a) cell[slice.axes[a]] = (2 * at[a] + 1) * cells[slice.axes[a]] / (2 * slice.size[a]);
+        for (std::size_t a = 0; a < 2; ++a)
+            cell[slice.axes[a]] = (2 * at[a] + 1) * cells[slice.axes[a]] / (2 * slice.size[a]);
         const std::size_t index = (cell[2] * cells[1] + cell[1]) * cells[0] + cell[0];
         input.seekg(static_cast<std::streamoff>(offset + 3 * value_size * index));
         slice.vectors.push_back(value_size == 4 ? read_vector<float>(input) : read_vector<double>(input));
@@ -116,7 +120,8 @@ ImageSlice read_slice(const std::filesystem::path& file, const std::string& name
 
 void write_collection(const std::filesystem::path& file, std::span<const Snapshot> snapshots) {
     std::string text = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
-    for (const auto& [time, name] : snapshots) text += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", time, name);
+    for (const auto& [time, name] : snapshots)
+        text += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", time, name);
     runtime::write_file(file, text + "</Collection>\n</VTKFile>\n");
 }
 

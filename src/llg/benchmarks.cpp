@@ -24,8 +24,10 @@ constexpr double wave_angle = 0.05;
 constexpr int checked_steps = 10;
 
 Model wire(const Cells& cells, std::size_t systems, bool thermal) {
-    Model model{.grid = {.cells = cells, .periodic = {true, false, false}}, .material = preset("cobalt"), .temperatures = {}};
-    for (std::size_t i = 0; i < systems; ++i) model.temperatures.push_back(thermal ? temperature - static_cast<double>(i) : 0);
+    Model model{
+        .grid = {.cells = cells, .periodic = {true, false, false}}, .material = preset("cobalt"), .temperatures = {}};
+    for (std::size_t i = 0; i < systems; ++i)
+        model.temperatures.push_back(thermal ? temperature - static_cast<double>(i) : 0);
     return model;
 }
 
@@ -41,8 +43,7 @@ double mode_angle(const Model& model, const Vector& phases) {
 /// 1 - mx after some steps from saturation: each mode gathers noise, and decays by the scheme's own factor.
 double expected_heating(const Model& model) {
     const double alpha = model.material.alpha;
-    const double kick = 2 * alpha * model.precession_rate() * boltzmann * temperature * step.dt /
-                        (mu0 * model.material.saturation * model.grid.cell_volume());
+    const double kick = 2 * model.diffusion_per_kelvin() * temperature * step.dt;
     // The modes of a long axis are sampled.
     Cells modes{};
     for (std::size_t a = 0; a < 3; ++a) modes[a] = std::min<std::size_t>(model.grid.cells[a], 96);
@@ -51,11 +52,13 @@ double expected_heating(const Model& model) {
         const Cells index{mode % modes[0], mode / modes[0] % modes[1], mode / modes[0] / modes[1]};
         Vector phases{};
         for (std::size_t a = 0; a < 3; ++a) {
-            phases[a] = (model.grid.periodic[a] ? 2 : 1) * pi * static_cast<double>(index[a]) / static_cast<double>(modes[a]);
+            phases[a] =
+                (model.grid.periodic[a] ? 2 : 1) * pi * static_cast<double>(index[a]) / static_cast<double>(modes[a]);
         }
         const double angle = mode_angle(model, phases);
         const double decay = std::pow(numerics::heun_gain(angle, alpha), 2);
-        sum += std::norm(std::complex(1 - alpha * angle / 2, angle / 2)) * (1 - std::pow(decay, checked_steps)) / (1 - decay);
+        sum += std::norm(std::complex(1 - alpha * angle / 2, angle / 2)) * (1 - std::pow(decay, checked_steps)) /
+               (1 - decay);
     }
     return kick * sum / static_cast<double>(modes[0] * modes[1] * modes[2]);
 }
@@ -65,7 +68,8 @@ template <class Real>
 double start_wave(Solver<Real>& solver) {
     const Model& model = solver.model();
     const double k = 2 * pi / (16 * model.grid.cell_size[0]);
-    const auto m = expr::parse(fmt::format("[1, {0}*cos({1}*x), {0}*sin({1}*x)]", wave_angle, k), {expr::position_variables});
+    const auto m =
+        expr::parse(fmt::format("[1, {0}*cos({1}*x), {0}*sin({1}*x)]", wave_angle, k), {expr::position_variables});
     solver.state().upload(sample<Real>(m, model.grid));
     const double gain = numerics::heun_gain(mode_angle(model, {2 * pi / 16, 0, 0}), model.material.alpha);
     return std::pow(wave_angle * std::pow(gain, checked_steps), 2) / 2;
@@ -79,12 +83,14 @@ driver::BenchmarkResult run(runtime::Device& device, const Model& model) {
     for (int i = 0; i < checked_steps; ++i) solver.step(step);
     solver.observe({}, [&](std::span<const Observation> seen) { error = (1 - seen[0].m[0]) / expected - 1; });
     solver.flush();
-    if (!(std::abs(error) < 0.03)) throw Error(fmt::format("the magnetisation is {:.1f} % off spin-wave theory", 100 * error));
+    if (!(std::abs(error) < 0.03))
+        throw Error(fmt::format("the magnetisation is {:.1f} % off spin-wave theory", 100 * error));
 
     ThermalAverages averages(model, model.temperatures);
     const auto time_steps = [&](std::size_t steps) {
         const runtime::Stopwatch watch;
-        for (std::size_t i = 0; i < steps; ++i) solver.step(step, [&](std::span<const Observation> seen) { averages.add(seen); });
+        for (std::size_t i = 0; i < steps; ++i)
+            solver.step(step, [&](std::span<const Observation> seen) { averages.add(seen); });
         solver.flush();
         return watch.seconds() / static_cast<double>(steps);
     };
@@ -102,11 +108,13 @@ std::vector<driver::Benchmark> benchmarks(const runtime::DeviceInfo& device) {
     using runtime::Precision;
     std::vector<driver::Benchmark> all;
     const auto add = [&](const Cells& cells, std::size_t systems, bool thermal, Precision precision) {
-        const std::string name = fmt::format("{}{}{}", fmt::join(cells, "x"), systems > 1 ? fmt::format(", {} temperatures", systems) : "",
-                                             thermal ? "" : ", T = 0");
-        all.push_back({name, precision, work_unit, [model = wire(cells, systems, thermal), precision](runtime::Device& target) {
-                           return runtime::with_precision(precision, [&]<class Real>(Real) { return run<Real>(target, model); });
-                       }});
+        const std::string name =
+            fmt::format("{}{}{}", fmt::join(cells, "x"), systems > 1 ? fmt::format(", {} temperatures", systems) : "",
+                        thermal ? "" : ", T = 0");
+        all.push_back(
+            {name, precision, work_unit, [model = wire(cells, systems, thermal), precision](runtime::Device& target) {
+                 return runtime::with_precision(precision, [&]<class Real>(Real) { return run<Real>(target, model); });
+             }});
     };
     for (const Precision precision : {Precision::float32, Precision::float64}) {
         add({300, 21, 21}, 1, true, precision);

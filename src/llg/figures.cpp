@@ -16,6 +16,10 @@ using report::Plot;
 
 std::string component_name(std::size_t c) { return fmt::format("m{}", axis_names[c]); }
 
+std::string occasion(const Setup& setup, std::size_t system, double t) {
+    return fmt::format("at t = {:.4g} s{}", t, setup.model.systems() > 1 ? ", " + setup.label(system) : "");
+}
+
 /// At most `most` of the indices below `count`, evenly spread, with the first and the last.
 std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
     std::vector<std::size_t> indices;
@@ -37,9 +41,12 @@ void add_thermal(std::vector<Figure>& all, const Json& results) {
             series.y.push_back(number(record.at(name)));
             series.error.push_back(number(record.at(name + "_error")));
         }
-        all.emplace_back(Plot{title, {"T", "K"}, quantity, {series}, std::isnan(curie) ? std::nullopt : std::optional(curie)});
+        all.emplace_back(
+            Plot{title, {"T", "K"}, quantity, {series}, std::isnan(curie) ? std::nullopt : std::optional(curie)});
     };
-    const std::string peak = std::isnan(curie) ? "" : fmt::format(": peak at {:.0f} \u00b1 {:.0f} K", curie, number(results.at("curie_temperature_error")));
+    const std::string peak = std::isnan(curie) ? ""
+                                               : fmt::format(": peak at {:.0f} \u00b1 {:.0f} K", curie,
+                                                             number(results.at("curie_temperature_error")));
     add("abs_m", "Magnetisation against temperature", {"\u27e8|m|\u27e9", ""});
     add("susceptibility", "Susceptibility" + peak, {"d\u27e8|m|\u27e9/dH", "m/A"});
     add("binder", "Binder cumulant", {"U", ""});
@@ -47,13 +54,16 @@ void add_thermal(std::vector<Figure>& all, const Json& results) {
 
 void add_traces(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder) {
     const std::size_t systems = setup.model.systems();
-    const io::Table table = io::read_table(folder / table_file, std::clamp<std::size_t>(400'000 / systems, 8, systems == 1 ? 4000 : 800));
+    const io::Table table =
+        io::read_table(folder / table_file, std::clamp<std::size_t>(400'000 / systems, 8, systems == 1 ? 4000 : 800));
     const auto& t = table["t"];
     if (systems > 1) {
         Plot plot{"Length of the mean magnetisation", {"t", "s"}, {"|m|", ""}, {}, setup.average_from};
         if (t.empty() || t.back() < setup.average_from) plot.marked_x.reset();
         for (const std::size_t system : spread(systems, 16)) {
-            const auto column = [&](std::size_t c) -> const auto& { return table[setup.prefix(system) + component_name(c)]; };
+            const auto column = [&](std::size_t c) -> const auto& {
+                return table[setup.prefix(system) + component_name(c)];
+            };
             const std::array m{column(0), column(1), column(2)};
             auto& series = plot.series.emplace_back(report::Series{setup.label(system), t});
             for (std::size_t i = 0; i < t.size(); ++i) series.y.push_back(length({m[0][i], m[1][i], m[2][i]}));
@@ -64,7 +74,8 @@ void add_traces(std::vector<Figure>& all, const Setup& setup, const std::filesys
     Plot moments{"Mean magnetisation", {"t", "s"}, {"m", ""}};
     for (std::size_t c = 0; c < 3; ++c) moments.series.push_back({component_name(c), t, table[component_name(c)]});
     Plot energies{"Energy", {"t", "s"}, {"E", "J"}, {{"total", t, table["E_total"]}}};
-    for (const EnergyTerm& term : setup.energy_terms()) energies.series.push_back({term.name.substr(2), t, table[term.name]});
+    for (const EnergyTerm& term : setup.energy_terms())
+        energies.series.push_back({term.name.substr(2), t, table[term.name]});
     all.insert(all.end(), {moments, energies});
 }
 
@@ -79,16 +90,18 @@ void add_profile(std::vector<Figure>& all, const Setup& setup, const std::filesy
         return values;
     };
     for (const std::size_t system : spread(setup.model.systems(), 2)) {
-        Plot plot{fmt::format("Profile at t = {:.4g} s  {}", table["t"].back(), setup.label(system)), {name, "m"}, {"m", ""}};
+        Plot plot{fmt::format("Profile {}", occasion(setup, system, table["t"].back())), {name, "m"}, {"m", ""}};
         for (std::size_t c = 0; c < 3; ++c) {
-            plot.series.push_back({component_name(c), last_profile(table[name]), last_profile(table[setup.prefix(system) + component_name(c)])});
+            plot.series.push_back({component_name(c), last_profile(table[name]),
+                                   last_profile(table[setup.prefix(system) + component_name(c)])});
         }
         all.emplace_back(plot);
     }
 }
 
 /// Every component of a single system. Of a batch, the largest component in a few of its systems.
-void add_pictures(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder, const io::Snapshot& snapshot) {
+void add_pictures(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder,
+                  const io::Snapshot& snapshot) {
     for (const std::size_t system : spread(setup.model.systems(), 4)) {
         const io::ImageSlice slice = io::read_slice(folder / snapshot.file, setup.prefix(system) + 'm', 200);
         std::array<std::vector<double>, 3> components;
@@ -99,8 +112,12 @@ void add_pictures(std::vector<Figure>& all, const Setup& setup, const std::files
         const auto along = [&](std::size_t a) { return report::Quantity{std::string(axis_names[slice.axes[a]]), "m"}; };
         for (std::size_t c = 0; c < 3; ++c) {
             if (setup.model.systems() > 1 && &squares[c] != std::ranges::max_element(squares)) continue;
-            all.emplace_back(report::Picture{fmt::format("{} in the middle plane at t = {:.4g} s  {}", component_name(c), snapshot.time, setup.label(system)),
-                                             {along(0), along(1)}, slice.extent, slice.size, components[c]});
+            all.emplace_back(report::Picture{
+                fmt::format("{} in the middle plane {}", component_name(c), occasion(setup, system, snapshot.time)),
+                {along(0), along(1)},
+                slice.extent,
+                slice.size,
+                components[c]});
         }
     }
 }

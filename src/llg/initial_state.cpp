@@ -13,7 +13,8 @@ expr::Value to_expression(const Walls& walls) {
     const auto call = [](expr::Op op, const expr::Scalar& argument) { return expr::Scalar::apply(op, {argument}); };
     const expr::Scalar x(static_cast<expr::Variable>(walls.axis));
     expr::Scalar angle;
-    for (const double position : walls.positions) angle = angle + 2 * call(expr::Op::atan, call(expr::Op::exp, (x - position) / walls.width));
+    for (const double position : walls.positions)
+        angle = angle + 2 * call(expr::Op::atan, call(expr::Op::exp, (x - position) / walls.width));
     const expr::Scalar sine = call(expr::Op::sin, angle);
     const expr::Scalar cosine = call(expr::Op::cos, angle);
     expr::Value m({3}, {});
@@ -43,7 +44,8 @@ std::vector<Real> sample(const expr::Value& m, const Grid& grid) {
             const auto v = evaluate({grid.position(0, i), grid.position(1, j), grid.position(2, k), 0});
             const double size = length({v[0], v[1], v[2]});
             if (!(size > 0 && std::isfinite(size))) {
-                throw InputError(fmt::format("m is ({}) at cell ({}, {}, {}), which has no direction", fmt::join(v, ", "), i, j, k));
+                throw InputError(
+                    fmt::format("m is ({}) at cell ({}, {}, {}), which has no direction", fmt::join(v, ", "), i, j, k));
             }
             for (std::size_t c = 0; c < 3; ++c) out[3 * i + c] = static_cast<Real>(v[c] / size);
         }

@@ -75,7 +75,8 @@ double gpu_cost(const Layout& layout, const runtime::DeviceInfo& device, runtime
     };
     const double turns = as_double(shape.predicted[2]) + 2;
     // Rows that are short or that straddle warps waste cache lines and local-memory banks.
-    const double ragged = shape.rim[0] == 0 ? 1 : 1 + 2 / as_double(layout.tile[0]) + (shape.predicted[0] % 16 != 0 ? 0.08 : 0);
+    const double ragged =
+        shape.rim[0] == 0 ? 1 : 1 + 2 / as_double(layout.tile[0]) + (shape.predicted[0] % 16 != 0 ? 0.08 : 0);
     // Two lines share their addressing, which pays once there is enough work to hide their longer latency.
     const double sharing = layout.lines == 1 ? 1 : (per_unit > 1 ? 0.9 : 1.1);
     return (as_double(per_unit / resident) * wave(resident) + wave(per_unit % resident)) * turns * ragged * sharing;
@@ -88,7 +89,8 @@ double cpu_cost(const Layout& layout, const runtime::DeviceInfo& device, runtime
     const std::size_t padded = round_up(shape.predicted[0], layout.lanes);
     const std::size_t pitch = padded + std::max<std::size_t>(layout.lanes, 2);
     // Eight planes of vectors and one of random words, as in step_cpu.cl.
-    const std::size_t bytes = (shape.predicted[1] + 2 * shape.rim[1] + 1) * pitch * (24 * runtime::size_of(precision) + 16);
+    const std::size_t bytes =
+        (shape.predicted[1] + 2 * shape.rim[1] + 1) * pitch * (24 * runtime::size_of(precision) + 16);
     // Rows stay short, since each is summed without compensation.
     if (bytes + 256 > std::min(device.local_memory, cache_bytes) || padded > 128 * layout.lanes) return does_not_fit;
     const double row = as_double(padded / layout.lanes) + 0.5 + as_double(2 * shape.rim[0]);
@@ -171,7 +173,6 @@ Layout plan_layout(const Model& model, const runtime::DeviceInfo& device, runtim
     // Noise is drawn in floats and wants full vectors of them; without it, doubles do better in one register.
     if (precision == runtime::Precision::float64 && model.hottest() == 0) layout.lanes = ceil_div(layout.lanes, 2);
 
-    if (getenv("FK_LANES")) layout.lanes = atoi(getenv("FK_LANES")); // TUNE
     if (choices.tile) {
         Sizes tile{};
         for (std::size_t a = 0; a < 3; ++a) tile[a] = std::clamp<std::size_t>((*choices.tile)[a], 1, layout.owned[a]);

@@ -57,7 +57,8 @@ Walls initial_walls(const Parameters& p, const Model& model) {
 template <class Real>
 Results simulate_in(runtime::Device& device, const Parameters& p, const driver::ProgressListener& on_progress) {
     Solver<Real> solver(device, to_model(p));
-    if (p.init_type != "0") solver.state().upload(sample<Real>(to_expression(initial_walls(p, solver.model())), solver.model().grid));
+    if (p.init_type != "0")
+        solver.state().upload(sample<Real>(to_expression(initial_walls(p, solver.model())), solver.model().grid));
     std::optional<Profiles<Real>> profiles;
     if (p.n_profile != 0) profiles.emplace(device, solver, 0);
 
@@ -73,7 +74,8 @@ Results simulate_in(runtime::Device& device, const Parameters& p, const driver::
         if (profiles && (p.n_profile > 0 ? n % p.n_profile == 0 : done == p.n)) {
             results.profile_times.push_back(t);
             profiles->record([&](std::span<const Vector> means) {
-                for (std::size_t i = 0; i < 3 * means.size(); ++i) results.profiles[i % 3].push_back(means[i / 3][i % 3]);
+                for (std::size_t i = 0; i < 3 * means.size(); ++i)
+                    results.profiles[i % 3].push_back(means[i / 3][i % 3]);
             });
         }
         Observer observer;
@@ -90,7 +92,8 @@ Results simulate_in(runtime::Device& device, const Parameters& p, const driver::
             solver.observe(step.field_start, std::move(observer));
         }
         if (pacer.tick() && on_progress && p.n > 0) {
-            on_progress(pacer.progress(static_cast<double>(done) / static_cast<double>(p.n), t, static_cast<std::uint64_t>(done)));
+            on_progress(pacer.progress(static_cast<double>(done) / static_cast<double>(p.n), t,
+                                       static_cast<std::uint64_t>(done)));
         }
     }
     solver.flush();
@@ -132,7 +135,8 @@ void validate(const Parameters& p) {
 Model to_model(const Parameters& p) {
     Model model{.grid = {.cell_size = {p.dx, p.dx, p.dx}, .node_centred = true},
                 .material = preset(boost::to_lower_copy(p.element)),
-                .seed = static_cast<std::uint64_t>(p.seed)};
+                .seed = static_cast<std::uint64_t>(p.seed),
+                .correct_step_bias = false};
     model.grid.cells = {static_cast<std::size_t>(p.jx), static_cast<std::size_t>(p.jy), static_cast<std::size_t>(p.jz)};
     std::fill_n(model.grid.periodic.begin(), std::ranges::find(geometries(), p.geometry) - geometries().begin(), true);
     // Its cubic field has a sixth-order term with the same constant.
@@ -159,16 +163,18 @@ std::vector<std::string> warnings(const Parameters& p) {
         all.push_back(fmt::format("dx = {:.3g} m resolves the wall width sqrt(A/|K|) = {:.3g} m poorly", p.dx, width));
     }
     if (const std::int64_t count = samples_in_average(p); count != its_sample_count(p)) {
-        all.push_back(fmt::format("m1_mean is the sum of {} samples divided by {}, as in LLG3D; the two agree when n_mean "
-                                  "divides both N and start_averaging, and start_averaging is not 0",
-                                  count, its_sample_count(p)));
+        all.push_back(
+            fmt::format("m1_mean is the sum of {} samples divided by {}, as in LLG3D; the two agree when n_mean "
+                        "divides both N and start_averaging, and start_averaging is not 0",
+                        count, its_sample_count(p)));
     }
     return all;
 }
 
 Results simulate(runtime::Device& device, const Parameters& parameters, const driver::ProgressListener& on_progress) {
-    return runtime::with_precision(runtime::precision_named(parameters.precision),
-                                   [&]<class Real>(Real) { return simulate_in<Real>(device, parameters, on_progress); });
+    return runtime::with_precision(runtime::precision_named(parameters.precision), [&]<class Real>(Real) {
+        return simulate_in<Real>(device, parameters, on_progress);
+    });
 }
 
 }  // namespace fieldkiln::llg::llg3d

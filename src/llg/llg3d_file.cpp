@@ -10,7 +10,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void add_parameters(io::NpzWriter& npz, const Parameters& p) {
-    for_each_flag(p, [&](const std::string& name, const auto& value, const char* /*help*/) { npz.add("params/" + name, value); });
+    for_each_flag(
+        p, [&](const std::string& name, const auto& value, const char* /*help*/) { npz.add("params/" + name, value); });
 }
 
 void add_metrics(io::NpzWriter& npz, const Parameters& p, const Results& results) {
@@ -58,7 +59,8 @@ std::optional<fs::path> save(const Parameters& parameters, const Results& result
         npz.add<double>("results/records/xyz_average", results.xyz_average, {results.xyz_average.size() / 2, 2});
     }
     if (!results.profile_times.empty()) {
-        runtime::with_precision(runtime::precision_named(parameters.precision), [&]<class Real>(Real) { add_profiles<Real>(npz, results); });
+        runtime::with_precision(runtime::precision_named(parameters.precision),
+                                [&]<class Real>(Real) { add_profiles<Real>(npz, results); });
     }
     const fs::path file = result_path(parameters);
     const auto backup = fs::exists(file) ? std::optional(free_backup_name(file)) : std::nullopt;

@@ -9,7 +9,8 @@ namespace fieldkiln::llg {
 
 Material preset(std::string_view name) {
     if (name == "cobalt") {
-        return {.saturation = 1400e3, .stiffness = 30e-12, .alpha = 0.5, .uniaxial = 520e3, .lattice_constant = 0.25e-9};
+        return {
+            .saturation = 1400e3, .stiffness = 30e-12, .alpha = 0.5, .uniaxial = 520e3, .lattice_constant = 0.25e-9};
     }
     if (name == "iron") {
         return {.saturation = 1700e3, .stiffness = 21e-12, .alpha = 0.5, .cubic = 48e3, .lattice_constant = 0.286e-9};
@@ -42,10 +43,11 @@ void validate(const Model& model) {
     constexpr std::size_t word = std::size_t{1} << 32;
     if (std::ranges::max(cells) > word / 4 || cells[0] * cells[1] > word || cells[2] * model.systems() > word ||
         cells[0] * cells[1] > word * 256 / (cells[2] * model.systems())) {
-        throw InputError(fmt::format(
-            "{} x {} x {} cells in {} system(s) is too large for any device's memory; the limits are 2^40 cells in all, "
-            "2^30 along an axis, and 2^32 both for nx ny and for nz times the systems",
-            cells[0], cells[1], cells[2], model.systems()));
+        throw InputError(
+            fmt::format("{} x {} x {} cells in {} system(s) is too large for any device's memory; the limits are 2^40 "
+                        "cells in all, "
+                        "2^30 along an axis, and 2^32 both for nx ny and for nz times the systems",
+                        cells[0], cells[1], cells[2], model.systems()));
     }
 }
 

@@ -54,32 +54,38 @@ StepLimit step_limit(const Setup& setup, const io::Case& input) {
 
 void choose_step(const Setup& setup, io::Case& input, driver::Plan& plan) {
     const auto [field, accurate] = step_limit(setup, input);
-    if (!(accurate > 1e-300)) input.fail("time.dt", "no step is short enough for these fields; check the units of the case");
+    if (!(accurate > 1e-300))
+        input.fail("time.dt", "no step is short enough for these fields; check the units of the case");
     plan.dt = driver::settle_time_step(input, accurate);
     // A step a little beyond stability may be harmless on a smooth state for a while. This one cannot be.
     if (!(step_gain(setup.model, field, plan.dt) <= 1.05)) {
-        input.fail("time.dt", fmt::format("{:.3g} s is unstable: omega dt is {:.3g} for the stiffest mode. Without dt, the step "
-                                          "would be {:.3g} s",
-                                          plan.dt, fastest_mode(setup.model, field) * plan.dt, accurate));
+        input.fail("time.dt",
+                   fmt::format("{:.3g} s is unstable: omega dt is {:.3g} for the stiffest mode. Without dt, the step "
+                               "would be {:.3g} s",
+                               plan.dt, fastest_mode(setup.model, field) * plan.dt, accurate));
     }
     if (plan.dt > 1.5 * accurate) {
         const char* effect = step_gain(setup.model, field, plan.dt) > 1 ? "the stiffest modes grow"
-                             : setup.model.hottest() > 0                ? "thermal averages are biased in proportion to it"
+                             : setup.model.hottest() > 0                ? "thermal averages are less accurate"
                                                                         : "fast motion is less accurate";
-        plan.warnings.push_back(fmt::format("time.dt = {:.3g} s is {:.3g} times the default step, and {}", plan.dt, plan.dt / accurate, effect));
+        plan.warnings.push_back(fmt::format("time.dt = {:.3g} s is {:.3g} times the default step, and {}", plan.dt,
+                                            plan.dt / accurate, effect));
     }
 }
 
 template <std::floating_point Real>
 void prepare_state(const Setup& setup, const io::Case& input, driver::Plan& plan) {
-    const bool uniform = std::ranges::all_of(setup.initial.entries, [](const expr::Scalar& m) { return m.uses() == 0; });
+    const bool uniform =
+        std::ranges::all_of(setup.initial.entries, [](const expr::Scalar& m) { return m.uses() == 0; });
     auto initial = std::make_shared<std::vector<Real>>();
     try {
         *initial = sample<Real>(setup.initial, uniform ? Grid{} : setup.model.grid);
     } catch (const InputError& error) {
         input.fail("initial.m", error.what());
     }
-    plan.create = [setup, initial](runtime::Device& device) { return make_simulation<Real>(device, setup, std::exchange(*initial, {})); };
+    plan.create = [setup, initial](runtime::Device& device) {
+        return make_simulation<Real>(device, setup, std::exchange(*initial, {}));
+    };
 }
 
 driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runtime::Precision precision) {
@@ -89,7 +95,8 @@ driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runti
     const Layout layout = plan_layout(model, device, precision);
     driver::Plan plan{
         .facts = {{"grid", fmt::format("{} = {} cells", fmt::join(model.grid.cells, " x "), model.grid.count())},
-                  {"systems", fmt::format("{} temperature(s) x {} replica(s)", setup.temperatures.size(), setup.replicas)}},
+                  {"systems",
+                   fmt::format("{} temperature(s) x {} replica(s)", setup.temperatures.size(), setup.replicas)}},
         .memory = memory_needs(layout, precision),
         .work_per_step = static_cast<double>(layout.owned_values()),
         .work_unit = work_unit,
@@ -106,7 +113,9 @@ driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runti
 }  // namespace
 
 driver::Module make_module() {
-    return {"llg", "Micromagnetics: the stochastic Landau-Lifshitz-Gilbert equation on a box of cells.", schema(), make_plan, figures, benchmarks};
+    return {"llg",    "Micromagnetics: the stochastic Landau-Lifshitz-Gilbert equation on a box of cells.",
+            schema(), make_plan,
+            figures,  benchmarks};
 }
 
 }  // namespace fieldkiln::llg

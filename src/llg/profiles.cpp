@@ -51,15 +51,13 @@ void Profiles<Real>::record(Receiver receive) {
     const auto& m = solver_->state();
     const runtime::Launch range{shape_.rows / 3 * shape_.parts, group_,
                                 static_cast<double>(3 * layout.owned_values() * sizeof(Real))};
-    sums_.record(
-        [&](runtime::Buffer<Real>& partials, std::uint64_t offset) {
-            kernel_(range, partials, offset, m[0], m[1], m[2]);
-        },
-        [weight = section_weight_, receive = std::move(receive)](std::span<const Real> sums) {
-            std::vector<Vector> means(sums.size() / 3);
-            for (std::size_t i = 0; i < sums.size(); ++i) means[i / 3][i % 3] = sums[i] / weight;
-            receive(means);
-        });
+    sums_.record([&](runtime::Buffer<Real>& partials,
+                     std::uint64_t offset) { kernel_(range, partials, offset, m[0], m[1], m[2]); },
+                 [weight = section_weight_, receive = std::move(receive)](std::span<const Real> sums) {
+                     std::vector<Vector> means(sums.size() / 3);
+                     for (std::size_t i = 0; i < sums.size(); ++i) means[i / 3][i % 3] = sums[i] / weight;
+                     receive(means);
+                 });
 }
 
 template class Profiles<float>;

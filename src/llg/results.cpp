@@ -42,11 +42,13 @@ void warn_of_short_averages(const std::vector<ThermalResult>& results, std::vect
     }
     if (doubtful.empty()) return;
     const auto [lowest, highest] = std::ranges::minmax(doubtful);
-    const std::string where = doubtful.size() == 1 ? fmt::format("{:g} K", lowest)
-                                                   : fmt::format("{} temperatures between {:g} and {:g} K", doubtful.size(), lowest, highest);
-    warnings.push_back(fmt::format("the averages at {} hold fewer than {} independent samples, so their error bars are rough; "
-                                   "add replicas, or use --resume with a later time.end",
-                                   where, enough));
+    const std::string where =
+        doubtful.size() == 1 ? fmt::format("{:g} K", lowest)
+                             : fmt::format("{} temperatures between {:g} and {:g} K", doubtful.size(), lowest, highest);
+    warnings.push_back(
+        fmt::format("the averages at {} hold fewer than {} independent samples, so their error bars are rough; "
+                    "add replicas, or use --resume with a later time.end",
+                    where, enough));
 }
 
 }  // namespace

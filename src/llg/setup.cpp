@@ -59,7 +59,8 @@ Material read_material(const io::Case& input) {
     if (input.has(key("uniaxial"))) {
         const bool supplied = material.uniaxial != 0;
         read("uniaxial.K", material.uniaxial, supplied);
-        if (given("uniaxial.axis", supplied || material.uniaxial == 0)) material.easy_axis = direction(input, key("uniaxial.axis"));
+        if (given("uniaxial.axis", supplied || material.uniaxial == 0))
+            material.easy_axis = direction(input, key("uniaxial.axis"));
     }
     if (input.has(key("cubic"))) {
         read("cubic.K", material.cubic, material.cubic != 0);
@@ -78,12 +79,16 @@ Walls read_walls(const io::Case& input, const Model& model) {
     const double extent = static_cast<double>(model.grid.cells[walls.axis]) * model.grid.cell_size[walls.axis];
     const bool periodic = model.grid.periodic[walls.axis];
     const double position = input.optional_number(key("position")).value_or(periodic ? extent / 4 : extent / 2);
-    if (position < 0 || position > extent) input.fail(key("position"), fmt::format("must lie in the grid, from 0 to {:g} m", extent));
+    if (position < 0 || position > extent)
+        input.fail(key("position"), fmt::format("must lie in the grid, from 0 to {:g} m", extent));
     // Round a periodic axis the walls repeat; the outer two cancel in direction and smooth the seam.
     walls.positions = {position};
-    if (periodic) walls.positions.insert(walls.positions.end(), {position + extent / 2, position - extent / 2, position + (position < extent / 2 ? 1 : -1) * extent});
+    if (periodic)
+        walls.positions.insert(walls.positions.end(), {position + extent / 2, position - extent / 2,
+                                                       position + (position < extent / 2 ? 1 : -1) * extent});
     walls.width = input.optional_number(key("width")).value_or(material.wall_width());
-    if (!(walls.width > 0 && std::isfinite(walls.width))) input.fail(key("width"), "missing; without both A and K it has no default");
+    if (!(walls.width > 0 && std::isfinite(walls.width)))
+        input.fail(key("width"), "missing; without both A and K it has no default");
 
     walls.domain = material.uniaxial != 0 ? material.easy_axis : material.cubic_axes[0];
     if (input.has(key("domain"))) walls.domain = direction(input, key("domain"));
@@ -93,7 +98,8 @@ Walls read_walls(const io::Case& input, const Model& model) {
     walls.centre = perpendicular(input, key("centre"), walls.domain, centre);
     // Each wall turns m by half a turn, and an odd number of the repeats may lie below the first.
     const auto below = std::ranges::count_if(walls.positions, [&](double other) { return other < position; });
-    if (below % 2 == 1) std::tie(walls.domain, walls.centre) = std::pair(scaled(walls.domain, -1), scaled(walls.centre, -1));
+    if (below % 2 == 1)
+        std::tie(walls.domain, walls.centre) = std::pair(scaled(walls.domain, -1), scaled(walls.centre, -1));
     return walls;
 }
 
@@ -118,8 +124,10 @@ void read_thermal(const io::Case& input, Setup& setup) {
         scale = std::cbrt(model.grid.cell_volume()) / model.material.lattice_constant;
     }
     model.seed = static_cast<std::uint64_t>(input.integer("thermal.seed"));
+    model.correct_step_bias = input.boolean("thermal.correct_step_bias");
     model.temperatures.clear();
-    for (const double temperature : setup.temperatures) model.temperatures.insert(model.temperatures.end(), setup.replicas, scale * temperature);
+    for (const double temperature : setup.temperatures)
+        model.temperatures.insert(model.temperatures.end(), setup.replicas, scale * temperature);
     if (model.hottest() > 0 && model.material.alpha == 0) {
         input.fail("material.0.alpha", "must be positive above 0 K: without damping the temperature has no effect");
     }
@@ -132,37 +140,43 @@ std::vector<EnergyTerm> Setup::energy_terms() const {
     if (model.material.stiffness != 0) terms.push_back({"E_exchange", &Observation::exchange});
     if (model.material.uniaxial != 0) terms.push_back({"E_uniaxial", &Observation::uniaxial});
     if (model.material.has_cubic()) terms.push_back({"E_cubic", &Observation::cubic});
-    if (!std::ranges::all_of(field.entries, [](const expr::Scalar& h) { return h.is(0); })) terms.push_back({"E_zeeman", &Observation::zeeman});
+    if (!std::ranges::all_of(field.entries, [](const expr::Scalar& h) { return h.is(0); }))
+        terms.push_back({"E_zeeman", &Observation::zeeman});
     return terms;
 }
 
 std::string Setup::prefix(std::size_t system) const {
     if (model.systems() == 1) return {};
-    return fmt::format("T{}.{}", temperatures[system / replicas], replicas > 1 ? fmt::format("r{}.", system % replicas) : "");
+    return fmt::format("T{}.{}", temperatures[system / replicas],
+                       replicas > 1 ? fmt::format("r{}.", system % replicas) : "");
 }
 
 std::string Setup::label(std::size_t system) const {
     if (model.systems() == 1) return {};
-    return fmt::format("{:g} K{}", temperatures[system / replicas], replicas > 1 ? fmt::format(" r{}", system % replicas) : "");
+    return fmt::format("{:g} K{}", temperatures[system / replicas],
+                       replicas > 1 ? fmt::format(" r{}", system % replicas) : "");
 }
 
 std::string profile_file(std::size_t axis) { return fmt::format("profile_{}.csv", axis_names[axis]); }
 
 Setup read_setup(const io::Case& input) {
     if (input.boolean("demag")) {
-        input.fail("demag", "this version cannot compute the demagnetising field; put 'demag = false' at the top of the "
-                            "case to run without it");
+        input.fail("demag",
+                   "this version cannot compute the demagnetising field; put 'demag = false' at the top of the "
+                   "case to run without it");
     }
     Setup setup{.model = {read_grid(input), read_material(input)}};
     setup.model.gamma0 = input.optional_number("gamma0").value_or(setup.model.gamma0);
-    setup.initial = input.has("initial.m") ? input.expression("initial.m") : to_expression(read_walls(input, setup.model));
+    setup.initial =
+        input.has("initial.m") ? input.expression("initial.m") : to_expression(read_walls(input, setup.model));
     setup.field = input.expression(input.has("field.H") ? "field.H" : "field.B");
     if (input.has("field.B")) {
         for (expr::Scalar& component : setup.field.entries) component = component / mu0;
     }
     if (input.has("thermal")) read_thermal(input, setup);
     const auto profiles = input.choices("output.profiles");
-    for (const std::string& name : std::set(profiles.begin(), profiles.end())) setup.profile_axes.push_back(axis_index(name));
+    for (const std::string& name : std::set(profiles.begin(), profiles.end()))
+        setup.profile_axes.push_back(axis_index(name));
     try {
         validate(setup.model);
     } catch (const InputError& error) {

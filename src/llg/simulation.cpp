@@ -32,10 +32,11 @@ public:
         // The step kernel sums the state it starts from, so a row costs no launch of its own.
         const std::optional<Row> row = std::exchange(waiting_row_, {});
         const bool sampled = setup_.thermal && t >= setup_.average_from.value_or(0) - 1e-6 * dt;
-        solver_.step({dt, field_at(t), field_at(t + dt), row.has_value()}, [this, row, sampled](std::span<const Observation> seen) {
-            if (row) write_row(*row, seen);
-            if (sampled) averages_.add(seen);
-        });
+        solver_.step({dt, field_at(t), field_at(t + dt), row.has_value()},
+                     [this, row, sampled](std::span<const Observation> seen) {
+                         if (row) write_row(*row, seen);
+                         if (sampled) averages_.add(seen);
+                     });
     }
 
     void record(std::size_t table, double t, io::TableWriter& writer) override {
@@ -59,8 +60,10 @@ public:
 
     void write_fields(const std::filesystem::path& file) const override {
         std::vector<std::string> names;
-        for (std::size_t system = 0; system < setup_.model.systems(); ++system) names.push_back(setup_.prefix(system) + 'm');
-        io::write_image<Real>(file, {setup_.model.grid.cells, setup_.model.grid.cell_size}, names, solver_.state().download());
+        for (std::size_t system = 0; system < setup_.model.systems(); ++system)
+            names.push_back(setup_.prefix(system) + 'm');
+        io::write_image<Real>(file, {setup_.model.grid.cells, setup_.model.grid.cell_size}, names,
+                              solver_.state().download());
     }
 
     void save(io::Checkpoint& checkpoint) const override {
@@ -116,7 +119,8 @@ private:
         const std::size_t positions = setup_.model.grid.cells[axis];
         for (std::size_t i = 0; i < positions; ++i) {
             cells_.assign({row.t, setup_.model.grid.position(axis, i)});
-            for (std::size_t at = i; at < means.size(); at += positions) cells_.insert(cells_.end(), means[at].begin(), means[at].end());
+            for (std::size_t at = i; at < means.size(); at += positions)
+                cells_.insert(cells_.end(), means[at].begin(), means[at].end());
             row.writer->add_row(cells_);
         }
     }
@@ -133,7 +137,8 @@ private:
     std::vector<double> cells_;
 };
 
-std::vector<std::string> columns(const Setup& setup, std::vector<std::string> shared, const std::vector<std::string>& each) {
+std::vector<std::string> columns(const Setup& setup, std::vector<std::string> shared,
+                                 const std::vector<std::string>& each) {
     for (std::size_t system = 0; system < setup.model.systems(); ++system) {
         for (const std::string& name : each) shared.push_back(setup.prefix(system) + name);
     }
@@ -150,16 +155,19 @@ std::vector<driver::TablePlan> table_plans(const Setup& setup, const io::Case& i
     // By default, rows resolve the precession at 0 K, and a wide batch gets fewer of them.
     const std::uint64_t stride = setup.model.hottest() == 0 ? 20 : 100 * runtime::ceil_div(setup.model.systems(), 64);
 
-    std::vector<driver::TablePlan> tables{{table_file, columns(setup, {"t"}, each), {input.optional_number("output.table_every"), stride}}};
+    std::vector<driver::TablePlan> tables{
+        {table_file, columns(setup, {"t"}, each), {input.optional_number("output.table_every"), stride}}};
     for (const std::size_t axis : setup.profile_axes) {
-        tables.push_back({profile_file(axis), columns(setup, {"t", std::string(axis_names[axis])}, components),
+        tables.push_back({profile_file(axis),
+                          columns(setup, {"t", std::string(axis_names[axis])}, components),
                           {input.optional_number("output.profiles_every"), UINT64_MAX}});
     }
     return tables;
 }
 
 template <std::floating_point Real>
-std::unique_ptr<driver::Simulation> make_simulation(runtime::Device& device, const Setup& setup, std::span<const Real> initial) {
+std::unique_ptr<driver::Simulation> make_simulation(runtime::Device& device, const Setup& setup,
+                                                    std::span<const Real> initial) {
     return std::make_unique<Simulation<Real>>(device, setup, initial);
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 /// The state takes six values a cell; the sums get at most a half more, or a few pages on a tiny grid.
 numerics::SumShape sum_shape(const Layout& layout) {
-    return numerics::SumShape::within(sum_count * layout.systems, layout.parts(), std::max<std::size_t>(layout.owned_values() / 2, 8192));
+    return numerics::SumShape::within(sum_count * layout.systems, layout.parts(),
+                                      std::max<std::size_t>(layout.owned_values() / 2, 8192));
 }
 
 /// The plane of the whole grid that stands at a position just outside it, as `source_cell` in grid.cl has it.
@@ -40,13 +41,11 @@ Solver<Real>::Solver(runtime::Device& device, Model model, const LayoutChoices& 
       kernel_(build_kernel(device, choices)),
       state_(device, layout_),
       next_(device, layout_),
-      root_temperatures_(device, "temperatures", model_.systems()),
+      temperatures_(device, "temperatures", model_.systems()),
       fault_(device),
       sums_(device, "means", sum_shape(layout_)),
       observations_(model_.systems()) {
-    std::vector<Real> roots;
-    for (const double temperature : model_.temperatures) roots.push_back(static_cast<Real>(std::sqrt(temperature)));
-    root_temperatures_.upload(roots);
+    temperatures_.upload(std::vector<Real>(model_.temperatures.begin(), model_.temperatures.end()));
 }
 
 template <std::floating_point Real>
@@ -87,7 +86,7 @@ void Solver<Real>::launch(const Step& step, Observer observer) {
                                 static_cast<double>(6 * layout_.owned_values() * sizeof(Real))};
     sums_.record(
         [&](runtime::Buffer<Real>& partials, std::uint64_t offset) {
-            kernel_(range, next_[0], next_[1], next_[2], state_[0], state_[1], state_[2], root_temperatures_, partials,
+            kernel_(range, next_[0], next_[1], next_[2], state_[0], state_[1], state_[2], temperatures_, partials,
                     fault_.buffer(), coefficients<Real>(model_, layout_, step), key_, steps_done_, offset,
                     std::int32_t{step.with_energy ? 1 : 0});
         },
@@ -112,21 +111,25 @@ void Solver<Real>::throw_any_fault() const {
     const auto fault = fault_.read();
     if (!fault) return;
     const auto& cells = model_.grid.cells;
-    throw Error(fmt::format(
-        "non-finite magnetisation in step {}, at cell ({}, {}, {}){}; check the applied field, or shorten the time step",
-        fault->step + 1, fault->id_low % cells[0], fault->id_low / cells[0], fault->id_high % cells[2],
-        model_.systems() > 1 ? fmt::format(" of system {}", fault->id_high / cells[2]) : ""));
+    throw Error(
+        fmt::format("non-finite magnetisation in step {}, at cell ({}, {}, {}){}; check the applied field, or shorten "
+                    "the time step",
+                    fault->step + 1, fault->id_low % cells[0], fault->id_low / cells[0], fault->id_high % cells[2],
+                    model_.systems() > 1 ? fmt::format(" of system {}", fault->id_high / cells[2]) : ""));
 }
 
 template <std::floating_point Real>
 void exchange_ghosts(std::span<Solver<Real>* const> slabs) {
-    const auto first_plane = [](const Solver<Real>* slab) { return static_cast<std::ptrdiff_t>(slab->layout().first_plane); };
+    const auto first_plane = [](const Solver<Real>* slab) {
+        return static_cast<std::ptrdiff_t>(slab->layout().first_plane);
+    };
     for (Solver<Real>* slab : slabs) {
         const Layout& layout = slab->layout();
         const auto planes = static_cast<std::ptrdiff_t>(layout.owned[2]);
         for (std::ptrdiff_t depth = 1; depth <= static_cast<std::ptrdiff_t>(layout.ghosts); ++depth) {
             for (const std::ptrdiff_t ghost : {-depth, planes - 1 + depth}) {
-                const std::ptrdiff_t source = source_plane(slab->model().grid, layout.axes[2], first_plane(slab) + ghost);
+                const std::ptrdiff_t source =
+                    source_plane(slab->model().grid, layout.axes[2], first_plane(slab) + ghost);
                 const Solver<Real>* owner = *(std::ranges::upper_bound(slabs, source, {}, first_plane) - 1);
                 slab->state().copy_plane(owner->state(), source - first_plane(owner), ghost);
             }

@@ -16,6 +16,14 @@ Boundary boundary(const Model& model, std::size_t axis) {
     return model.grid.node_centred ? Boundary::mirror : Boundary::open;
 }
 
+/// To first order, Heun's scheme samples the temperature T (1 - kappa D dt), D being the rate of angular diffusion.
+/// This is kappa; docs/llg.md derives it.
+double cooling_coefficient(const Model& model) {
+    const double alpha2 = model.material.alpha * model.material.alpha;
+    const bool coupled = model.coupled(0) || model.coupled(1) || model.coupled(2);
+    return (5 - 3 * alpha2) / (2 + 2 * alpha2) + (coupled ? 1 : 0);
+}
+
 template <class Real>
 std::array<Real, 3> rounded(const Vector& v) {
     return {static_cast<Real>(v[0]), static_cast<Real>(v[1]), static_cast<Real>(v[2])};
@@ -34,9 +42,8 @@ Coefficients<Real> coefficients(const Model& model, const Layout& layout, const 
         const double ratio = dx / model.grid.cell_size[layout.axes[a]];
         bonds[a] = ratio * ratio;
     }
-    // The thermal field has variance 2 alpha kB T / (gamma0 mu0 Ms V dt).
-    const double noise = model.precession_rate() * std::sqrt(material.alpha * boltzmann * material.field_per_energy() *
-                                                             step.dt / (model.gamma0 * model.grid.cell_volume()));
+    // A thermal field of variance 2 alpha kB T / (gamma0 mu0 Ms V dt) makes m diffuse at the model's rate.
+    const double diffusion = model.diffusion_per_kelvin() * step.dt;
     const auto& axes = material.cubic_axes;
     return {
         .exchange = rounded<Real>(scaled(bonds, angle_per_energy * material.stiffness / (dx * dx))),
@@ -44,10 +51,12 @@ Coefficients<Real> coefficients(const Model& model, const Layout& layout, const 
         .applied = {rounded<Real>(scaled(step.field_start, angle_per_field)),
                     rounded<Real>(scaled(step.field_end, angle_per_field))},
         .alpha = static_cast<Real>(material.alpha),
-        .noise = static_cast<Real>(noise),
+        .noise = static_cast<Real>(std::sqrt(2 * diffusion / (1 + material.alpha * material.alpha))),
+        .noise_bias = static_cast<Real>(model.correct_step_bias ? cooling_coefficient(model) * diffusion : 0),
         .uniaxial = static_cast<Real>(angle_per_energy * material.uniaxial),
         .easy_axis = rounded<Real>(material.easy_axis),
-        .cubic = {static_cast<Real>(angle_per_energy * material.cubic), static_cast<Real>(angle_per_energy * material.cubic2)},
+        .cubic = {static_cast<Real>(angle_per_energy * material.cubic),
+                  static_cast<Real>(angle_per_energy * material.cubic2)},
         .cubic_axes = {rounded<Real>(axes[0]), rounded<Real>(axes[1]), rounded<Real>(axes[2])},
     };
 }
@@ -91,21 +100,17 @@ void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& 
 }
 
 runtime::ProgramSource step_source(const Model& model, const Layout& layout, const runtime::DeviceInfo& device,
- runtime::Precision precision) {
+                                   runtime::Precision precision) {
     namespace shared = numerics::kernels;
     runtime::ProgramSource source = numerics::noise_source(device, layout.lanes);
     add_grid(source, model, layout);
-    source.files.insert(source.files.end(), {shared::heun, shared::sums, shared::fault, shared::staging, kernels::physics, kernels::tile,
-                                             layout.group_size > 1 ? kernels::step_gpu : kernels::step_cpu});
+    source.files.insert(source.files.end(),
+                        {shared::heun, shared::sums, shared::fault, shared::staging, kernels::physics, kernels::tile,
+                         layout.group_size > 1 ? kernels::step_gpu : kernels::step_cpu});
     for (std::size_t a = 0; a < 3; ++a) source.define("TILE" + std::to_string(a), layout.tile[a]);
     // Damping drives small components towards zero, and denormal numbers are slow.
     source.flush_denormals = true;
     source.max_registers = registers_per_line(precision) * layout.lines;
-    if (const char* d = std::getenv("FK_REGS")) source.max_registers = atoi(d);
-    // TUNE
-    if (const char* d = std::getenv("FK_DEF")) { static std::string s; s = d; source.files.insert(source.files.begin(), {"tune", s}); }
-    if (const char* d = std::getenv("FK_SRC")) { static std::string s; s = d; source.files.back() = {"tune", s}; }
-    if (const char* d = std::getenv("FK_PHYS")) { static std::string s; s = d; source.files[source.files.size() - 3] = {"tune", s}; }
     return source.define("GROUP", layout.group_size)
         .define("ASYNC_PTX", runtime::quirks::has_async_copy(device))
         .define("RING", staged_planes(device))

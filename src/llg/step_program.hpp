@@ -15,7 +15,9 @@ enum Sum : std::size_t { sum_x, sum_y, sum_z, sum_exchange, sum_uniaxial, sum_cu
 }
 
 /// What step_gpu.cl needs to run without spilling.
-[[nodiscard]] constexpr std::size_t registers_per_line(runtime::Precision precision) { return 16 * runtime::size_of(precision); }
+[[nodiscard]] constexpr std::size_t registers_per_line(runtime::Precision precision) {
+    return 16 * runtime::size_of(precision);
+}
 
 /// Mirrors Coefficients in physics.cl.
 template <class Real>
@@ -26,6 +28,7 @@ struct Coefficients {
     std::array<Triple, 2> applied;
     Real alpha;
     Real noise;
+    Real noise_bias;
     Real uniaxial;
     Triple easy_axis;
     std::array<Real, 2> cubic;

@@ -40,7 +40,9 @@ std::vector<ThermalResult> ThermalAverages::results(bool skip_first_half) const 
 }
 
 ThermalResult ThermalAverages::result_at(std::size_t temperature, std::size_t first_block) const {
-    const auto series_of = [&](std::size_t replica, std::size_t q) { return (temperature * replicas_ + replica) * series_per_system + q; };
+    const auto series_of = [&](std::size_t replica, std::size_t q) {
+        return (temperature * replicas_ + replica) * series_per_system + q;
+    };
     PerSeries mean{};
     for (std::size_t replica = 0; replica < replicas_; ++replica) {
         for (std::size_t q = 0; q < series_per_system; ++q) {
@@ -68,9 +70,12 @@ ThermalResult ThermalAverages::result_at(std::size_t temperature, std::size_t fi
     constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
     const double response = result.temperature > 0 ? moment_ / (boltzmann * result.temperature) : undefined;
     result.abs_m = estimate(m1, {{first_power, 1}});
-    result.susceptibility = estimate(response * variance, {{second_power, response}, {first_power, -2 * m1 * response}});
-    result.binder = estimate(1 - m4 / (3 * m2 * m2), {{fourth_power, -1 / (3 * m2 * m2)}, {second_power, 2 * m4 / (3 * m2 * m2 * m2)}});
-    result.independent_samples = result.temperature > 0 ? variance / (result.abs_m.error * result.abs_m.error) : undefined;
+    result.susceptibility =
+        estimate(response * variance, {{second_power, response}, {first_power, -2 * m1 * response}});
+    result.binder = estimate(1 - m4 / (3 * m2 * m2),
+                             {{fourth_power, -1 / (3 * m2 * m2)}, {second_power, 2 * m4 / (3 * m2 * m2 * m2)}});
+    result.independent_samples =
+        result.temperature > 0 ? variance / (result.abs_m.error * result.abs_m.error) : undefined;
     return result;
 }
 

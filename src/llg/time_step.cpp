@@ -33,13 +33,13 @@ double accurate_step(const Model& model, double field) {
     if (model.hottest() == 0 || alpha == 0) {
         // A mode's frequency is off by (rate dt)^2 / 6. Short spin waves may be off by more if they soon die away.
         const double spin_wave_angle = std::clamp(0.2 * std::sqrt(alpha), 0.02, 0.2);
-        return std::min({0.02 / (local_frequency(model, field) * std::hypot(1, alpha)), spin_wave_angle / rate, at_rest});
+        return std::min(
+            {0.02 / (local_frequency(model, field) * std::hypot(1, alpha)), spin_wave_angle / rate, at_rest});
     }
 
-    // Thermal averages are biased in proportion to the angle variance of one step, 4 diffusion dt. A mode's energy is
-    // also off by (rate dt)^2 / 4, and by (omega dt)^3 / (8 alpha) through the scheme's own growth.
-    const double diffusion = model.precession_rate() * alpha * boltzmann * model.hottest() /
-                             (mu0 * model.material.saturation * model.grid.cell_volume());
+    // The scheme's bias grows with the angle variance of one step, 4 D dt. A mode's energy is also off by
+    // (rate dt)^2 / 4, and by (omega dt)^3 / (8 alpha) through the scheme's own growth.
+    const double diffusion = model.diffusion_per_kelvin() * model.hottest();
     return std::min({0.003 / diffusion, 0.1 / rate, std::cbrt(8 * 0.001 * alpha) / omega, at_rest});
 }
 

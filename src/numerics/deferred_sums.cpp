@@ -13,9 +13,10 @@ DeferredSums<Real>::DeferredSums(runtime::Device& device, const std::string& lab
       partials_(device, label + " (partial sums)", shape.batch * shape.rows * shape.parts),
       totals_(device, label, shape.batch * shape.rows),
       readback_(device, totals_.size() * sizeof(Real)),
-      second_level_(device.build<Real>(
-                        runtime::ProgramSource{{kernels::lanes, kernels::sums, kernels::second_level}}.define("GROUP", group_)),
-                    "sum_partials") {}
+      second_level_(
+          device.build<Real>(
+              runtime::ProgramSource{{kernels::lanes, kernels::sums, kernels::second_level}}.define("GROUP", group_)),
+          "sum_partials") {}
 
 template <std::floating_point Real>
 void DeferredSums<Real>::flush() {

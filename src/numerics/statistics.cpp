@@ -113,7 +113,8 @@ std::optional<Estimate> locate_peak(std::span<const double> x, std::span<const E
     double sum = 0;
     double squares = 0;
     for (int draw = 0; draw < draws; ++draw) {
-        for (std::size_t i = 0; i < y.size(); ++i) logs[i] = std::log(y[i].value) + normal(engine) * y[i].error / y[i].value;
+        for (std::size_t i = 0; i < y.size(); ++i)
+            logs[i] = std::log(y[i].value) + normal(engine) * y[i].error / y[i].value;
         const double shift = vertex(x, logs) - x[top];
         sum += shift / draws;
         squares += shift * shift / draws;

@@ -25,9 +25,11 @@ void WeightedSum<Real>::record(const runtime::Buffer<Real>& values, const runtim
     if (std::min(values.size(), weights.size()) < end_) throw Error("a weighted sum's range is longer than its arrays");
     const std::uint64_t chunk = runtime::round_up(runtime::ceil_div(end_ - begin_, parts_), 32);
     const runtime::Launch launch{parts_, group_, static_cast<double>(2 * (end_ - begin_) * sizeof(Real))};
-    sums_.record([&](runtime::Buffer<Real>& partials,
-                     std::uint64_t offset) { first_level_(launch, partials, offset, values, weights, begin_, end_, chunk); },
-                 [receive = std::move(receive)](std::span<const Real> totals) { receive(totals[0]); });
+    sums_.record(
+        [&](runtime::Buffer<Real>& partials, std::uint64_t offset) {
+            first_level_(launch, partials, offset, values, weights, begin_, end_, chunk);
+        },
+        [receive = std::move(receive)](std::span<const Real> totals) { receive(totals[0]); });
 }
 
 template class WeightedSum<float>;

@@ -16,7 +16,9 @@ pre { background: #f6f6f6; padding: 1em; overflow-x: auto; }
 .alert { background: #fff4e0; border-left: 4px solid #e69f00; padding: .5em 1em; }
 )";
 
-std::string element(std::string_view tag, const std::string& text) { return fmt::format("<{0}>{1}</{0}>", tag, escaped(text)); }
+std::string element(std::string_view tag, const std::string& text) {
+    return fmt::format("<{0}>{1}</{0}>", tag, escaped(text));
+}
 
 }  // namespace
 
@@ -45,13 +47,15 @@ void Page::table(const std::vector<std::string>& header, const std::vector<std::
 }
 
 void Page::figures(const std::vector<Figure>& figures) {
-    for (const Figure& figure : figures) body_ += std::visit([](const auto& kind) { return to_svg(kind); }, figure) + '\n';
+    for (const Figure& figure : figures)
+        body_ += std::visit([](const auto& kind) { return to_svg(kind); }, figure) + '\n';
 }
 
 std::string Page::html() const {
     return fmt::format(
         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
-        "<meta name=\"viewport\" content=\"width=device-width\">{}<style>{}</style></head>\n<body>{}\n{}</body></html>\n",
+        "<meta name=\"viewport\" "
+        "content=\"width=device-width\">{}<style>{}</style></head>\n<body>{}\n{}</body></html>\n",
         element("title", title_), style, element("h1", title_), body_);
 }
 

@@ -35,7 +35,8 @@ std::string bitmap(std::array<std::size_t, 2> size, const std::vector<double>& v
         const double value = std::isnan(values[i]) ? 0 : std::clamp(values[i], -1.0, 1.0);
         for (std::size_t c = 0; c < 3; ++c) {
             const double level = std::lerp(scale[1][c], scale[value < 0 ? 0 : 2][c], std::abs(value));
-            bytes[header_size + i / size[0] * row_size + i % size[0] * 3 + 2 - c] = static_cast<char>(std::lround(level));
+            bytes[header_size + i / size[0] * row_size + i % size[0] * 3 + 2 - c] =
+                static_cast<char>(std::lround(level));
         }
     }
     return bytes;
@@ -57,7 +58,8 @@ std::string colour_bar(double left, double height) {
     for (std::size_t i = 0; i < levels; ++i) ramp[i] = 2.0 * static_cast<double>(i) / (levels - 1) - 1;
     std::string svg = image(bitmap({1, levels}, ramp), left, plot_top, 14, height);
     for (const int value : {-1, 0, 1}) {
-        svg += fmt::format(R"(<text x="{:.1f}" y="{:.1f}">{}</text>)", left + 19, plot_top + 4 + height * (1 - value) / 2, value);
+        svg += fmt::format(R"(<text x="{:.1f}" y="{:.1f}">{}</text>)", left + 19,
+                           plot_top + 4 + height * (1 - value) / 2, value);
     }
     return svg;
 }

@@ -42,11 +42,12 @@ std::string draw(const Series& series, const std::string& stroke, const Axis& x,
         const double across = x.pixel(series.x[i]);
         line += fmt::format("{:.1f},{:.1f} ", across, y.pixel(series.y[i]));
         if (series.error.empty() && series.x.size() > 1) continue;
-        markers += fmt::format(R"(<circle cx="{0:.1f}" cy="{1:.1f}" r="2.5"/><path d="M{0:.1f} {2:.1f}V{3:.1f}"/>)", across,
-                               y.pixel(series.y[i]), y.pixel(series.y[i] - error_at(series, i)),
+        markers += fmt::format(R"(<circle cx="{0:.1f}" cy="{1:.1f}" r="2.5"/><path d="M{0:.1f} {2:.1f}V{3:.1f}"/>)",
+                               across, y.pixel(series.y[i]), y.pixel(series.y[i] - error_at(series, i)),
                                y.pixel(series.y[i] + error_at(series, i)));
     }
-    return fmt::format(R"(<g stroke="{0}" fill="{0}" stroke-width="1.4"><polyline fill="none" points="{1}"/>{2}</g>)", stroke, line, markers);
+    return fmt::format(R"(<g stroke="{0}" fill="{0}" stroke-width="1.4"><polyline fill="none" points="{1}"/>{2}</g>)",
+                       stroke, line, markers);
 }
 
 }  // namespace
@@ -70,15 +71,16 @@ std::string to_svg(const Plot& plot) {
 
     std::string content;
     if (plot.marked_x) {
-        content += fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="#777" stroke-dasharray="4 4"/>)", x.pixel(*plot.marked_x), y.first, y.last);
+        content += fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="#777" stroke-dasharray="4 4"/>)",
+                               x.pixel(*plot.marked_x), y.first, y.last);
     }
     for (std::size_t i = 0; i < plot.series.size(); ++i) {
         const std::string stroke = colour(i, plot.series.size());
         content += draw(plot.series[i], stroke, x, y);
         if (!legend) continue;
         const double row = plot_top + 8 + 17 * static_cast<double>(i);
-        content += fmt::format(R"(<path d="M{} {}h14" stroke="{}" stroke-width="3"/><text x="{}" y="{}">{}</text>)", x.last + 8,
-                               row, stroke, x.last + 27, row + 4, escaped(plot.series[i].label));
+        content += fmt::format(R"(<path d="M{} {}h14" stroke="{}" stroke-width="3"/><text x="{}" y="{}">{}</text>)",
+                               x.last + 8, row, stroke, x.last + 27, row + 4, escaped(plot.series[i].label));
     }
     return framed(plot.title, x, y, content, height);
 }

@@ -83,7 +83,8 @@ DeviceInfo select_device(std::span<const DeviceInfo> devices, std::string_view s
     const DeviceInfo* best = nullptr;
     std::string present;
     for (const auto& device : devices) {
-        const bool matches = selector == "auto" || selector == device.selector || selector == (device.gpu ? "gpu" : "cpu");
+        const bool matches =
+            selector == "auto" || selector == device.selector || selector == (device.gpu ? "gpu" : "cpu");
         if (matches && (best == nullptr || strength(device) > strength(*best))) best = &device;
         present += (present.empty() ? "" : ", ") + describe(device);
     }
@@ -100,8 +101,8 @@ std::string describe(const DeviceInfo& device) { return fmt::format("{} ({})", d
 
 void require_precision(const DeviceInfo& device, Precision precision) {
     if (precision == Precision::float64 && !device.fp64) {
-        throw InputError(fmt::format("{} has no double precision; use --precision single, or another --device",
-                                     describe(device)));
+        throw InputError(
+            fmt::format("{} has no double precision; use --precision single, or another --device", describe(device)));
     }
 }
 

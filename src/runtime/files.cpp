@@ -62,7 +62,8 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
 void write_file(const fs::path& path, std::span<const std::string_view> pieces) {
     replace_file(path, [&](const fs::path& temporary) {
         std::ofstream file(temporary, std::ios::binary);
-        for (const std::string_view bytes : pieces) file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+        for (const std::string_view bytes : pieces)
+            file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
         file.close();
         if (!file) fail_to_write(path, errno);
     });
@@ -70,7 +71,8 @@ void write_file(const fs::path& path, std::span<const std::string_view> pieces) 
 
 bool can_write(const fs::path& path) {
     const fs::path folder = fs::absolute(path).parent_path();
-    return fs::is_directory(folder) && ::access(folder.c_str(), W_OK | X_OK) == 0 && (!fs::exists(path) || fs::is_regular_file(path));
+    return fs::is_directory(folder) && ::access(folder.c_str(), W_OK | X_OK) == 0 &&
+           (!fs::exists(path) || fs::is_regular_file(path));
 }
 
 fs::path without_temporary_suffix(const fs::path& candidate) {

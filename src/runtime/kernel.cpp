@@ -35,14 +35,16 @@ void check_signature(const cl::Kernel& kernel, const std::string& name, std::spa
                      Precision precision) {
     const cl_uint count = kernel.getInfo<CL_KERNEL_NUM_ARGS>();
     if (count != signature.size()) {
-        throw Error(fmt::format("kernel '{}' has {} parameters, but the host passes {}", name, count, signature.size()));
+        throw Error(
+            fmt::format("kernel '{}' has {} parameters, but the host passes {}", name, count, signature.size()));
     }
     for (cl_uint i = 0; i < count; ++i) {
         std::string type;
         // A program loaded from a binary need not know its parameters' types.
         if (kernel.getArgInfo(i, CL_KERNEL_ARG_TYPE_NAME, &type) != CL_SUCCESS || type.empty()) return;
         if (!agrees(type, signature[i], precision)) {
-            throw Error(fmt::format("parameter {} of kernel '{}' is {}, which the host does not pass", i + 1, name, type));
+            throw Error(
+                fmt::format("parameter {} of kernel '{}' is {}, which the host does not pass", i + 1, name, type));
         }
     }
 }

@@ -21,7 +21,8 @@ Memory::Handle::~Handle() { device->memory_in_use_ -= size; }
 
 const cl::CommandQueue& Memory::Handle::queue_for(std::size_t offset, std::size_t length) const {
     if (offset > size || length > size - offset) {
-        throw Error(fmt::format("{} bytes from {} on lie outside buffer '{}' of {} bytes", length, offset, label, size));
+        throw Error(
+            fmt::format("{} bytes from {} on lie outside buffer '{}' of {} bytes", length, offset, label, size));
     }
     return device->handle_->queue;
 }
@@ -46,7 +47,8 @@ void Memory::write(std::size_t offset, std::span<const std::byte> bytes) {
 void Memory::read(std::size_t offset, std::span<std::byte> bytes) const {
     if (bytes.empty()) return;
     const auto& queue = handle_->queue_for(offset, bytes.size());
-    check(queue.enqueueReadBuffer(handle_->buffer, CL_TRUE, offset, bytes.size(), bytes.data()), "read", handle_->label);
+    check(queue.enqueueReadBuffer(handle_->buffer, CL_TRUE, offset, bytes.size(), bytes.data()), "read",
+          handle_->label);
 }
 
 void Memory::fill(std::span<const std::byte> pattern) {

@@ -29,7 +29,8 @@ void Profiler::fold_oldest() {
     Profile::Kernel& totals = profile_.kernels[launch.kernel];
     check(launch.event.wait(), "wait for kernel", totals.name);
     const cl_ulong start = launch.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    const double seconds = 1e-9 * static_cast<double>(launch.event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - start);
+    const double seconds =
+        1e-9 * static_cast<double>(launch.event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - start);
     if (!origin_) origin_ = start;
     totals.calls += 1;
     totals.seconds += seconds;

@@ -24,7 +24,8 @@ std::string join(const std::vector<EmbeddedFile>& files) {
 std::string build_options(const ProgramSource& source) {
     std::string options = "-cl-std=CL1.2 -cl-kernel-arg-info -w";
     if (source.flush_denormals) options += " -cl-denorms-are-zero";
-    if (source.max_registers > 0) options += fmt::format(" -cl-nv-maxrregcount={} -DREGISTER_LIMIT", source.max_registers);
+    if (source.max_registers > 0)
+        options += fmt::format(" -cl-nv-maxrregcount={} -DREGISTER_LIMIT", source.max_registers);
     for (const auto& [name, value] : source.defines) options += fmt::format(" -D{}={}", name, value);
     return options;
 }
@@ -38,7 +39,8 @@ void dump_if_asked(const ProgramSource& source, Precision precision) {
     text += join(source.files);
     const auto stem = std::filesystem::path(source.files.back().path).stem().string();
     std::filesystem::create_directories(folder);
-    write_file(fmt::format("{}/{}-{:016x}.{}.cl", folder, stem, std::hash<std::string>{}(text), name_of(precision)), text);
+    write_file(fmt::format("{}/{}-{:016x}.{}.cl", folder, stem, std::hash<std::string>{}(text), name_of(precision)),
+               text);
 }
 
 std::optional<cl::Program> build_binary(const cl::Context& context, const cl::Device& device, const std::string& binary,

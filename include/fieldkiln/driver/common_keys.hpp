@@ -14,8 +14,8 @@ namespace fieldkiln::driver {
 /// The keys of [grid], for the modules that work on a box of equal cells.
 [[nodiscard]] io::Schema grid_keys();
 
-/// `time.dt` if the case has it. Otherwise `longest`, shortened to a round number that divides the time between outputs,
-/// and recorded in the case.
+/// `time.dt` if the case has it. Otherwise `longest`, shortened to a round number that divides the time between
+/// outputs, and recorded in the case.
 [[nodiscard]] double settle_time_step(io::Case& input, double longest);
 
 }  // namespace fieldkiln::driver

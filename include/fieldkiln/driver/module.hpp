@@ -59,7 +59,7 @@ struct Plan {
 struct RunFolder {
     std::filesystem::path path;
     const io::Case& input;
-    const Json& results;                  ///< null if the run failed
+    const Json& results;                   ///< null if the run failed
     std::optional<io::Snapshot> snapshot;  ///< the last one; its file is relative to `path`
 };
 

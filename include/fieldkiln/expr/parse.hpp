@@ -7,10 +7,10 @@
 
 namespace fieldkiln::expr {
 
-inline constexpr std::size_t max_length = 65'536;  ///< characters
-inline constexpr std::size_t max_nesting = 100;    ///< brackets, signs and powers inside one another
-inline constexpr std::size_t max_depth = 2'000;    ///< operations applied one to the result of another
-inline constexpr std::size_t max_work = 1'000'000; ///< scalar entries of all intermediate values
+inline constexpr std::size_t max_length = 65'536;   ///< characters
+inline constexpr std::size_t max_nesting = 100;     ///< brackets, signs and powers inside one another
+inline constexpr std::size_t max_depth = 2'000;     ///< operations applied one to the result of another
+inline constexpr std::size_t max_work = 1'000'000;  ///< scalar entries of all intermediate values
 
 /// What the names in an expression may mean, besides `pi` and the functions.
 struct Scope {

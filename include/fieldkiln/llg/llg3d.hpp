@@ -64,7 +64,7 @@ void for_each_flag(auto& p, const auto& visit) {
 struct Results {
     double seconds = 0;
     double seconds_per_step = 0;
-    double throughput = 0;  ///< node-steps a second
+    double throughput = 0;            ///< node-steps a second
     std::vector<double> xyz_average;  ///< pairs of t and the mean of mx
     std::optional<double> m1_mean;
     std::vector<double> profile_times;

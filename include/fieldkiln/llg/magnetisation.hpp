@@ -22,7 +22,9 @@ public:
     void copy_plane(const Magnetisation& source, std::ptrdiff_t source_plane, std::ptrdiff_t plane);
 
     [[nodiscard]] runtime::Buffer<Real>& operator[](std::size_t component) { return components_[component]; }
-    [[nodiscard]] const runtime::Buffer<Real>& operator[](std::size_t component) const { return components_[component]; }
+    [[nodiscard]] const runtime::Buffer<Real>& operator[](std::size_t component) const {
+        return components_[component];
+    }
 
 private:
     Layout layout_;

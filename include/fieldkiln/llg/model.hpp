@@ -36,7 +36,9 @@ struct Grid {
     [[nodiscard]] std::size_t count() const { return cells[0] * cells[1] * cells[2]; }
     [[nodiscard]] double cell_volume() const { return cell_size[0] * cell_size[1] * cell_size[2]; }
     /// The sum of the weights along one axis, and over the grid.
-    [[nodiscard]] double weight(std::size_t axis) const { return static_cast<double>(cells[axis] - (node_centred ? 1 : 0)); }
+    [[nodiscard]] double weight(std::size_t axis) const {
+        return static_cast<double>(cells[axis] - (node_centred ? 1 : 0));
+    }
     [[nodiscard]] double weight() const { return weight(0) * weight(1) * weight(2); }
     [[nodiscard]] double position(std::size_t axis, std::size_t index) const {
         return (static_cast<double>(index) + (node_centred ? 0 : 0.5)) * cell_size[axis];
@@ -49,16 +51,18 @@ struct Material {
     double alpha = 0;
     double uniaxial = 0;  ///< K in K (1 - (m.u)^2), J/m^3
     Vector easy_axis{1, 0, 0};
-    double cubic = 0;   ///< K in K (a1^2 a2^2 + a2^2 a3^2 + a3^2 a1^2), J/m^3
-    double cubic2 = 0;  ///< K2 in K2 a1^2 a2^2 a3^2
+    double cubic = 0;                                    ///< K in K (a1^2 a2^2 + a2^2 a3^2 + a3^2 a1^2), J/m^3
+    double cubic2 = 0;                                   ///< K2 in K2 a1^2 a2^2 a3^2
     std::array<Vector, 3> cubic_axes = coordinate_axes;  ///< orthonormal
-    double lattice_constant = 0;                                          ///< m; 0 if unknown
+    double lattice_constant = 0;                         ///< m; 0 if unknown
 
     [[nodiscard]] bool has_cubic() const { return cubic != 0 || cubic2 != 0; }
     /// 2 / (mu0 Ms), which turns an energy constant into a field.
     [[nodiscard]] double field_per_energy() const { return 2 / (mu0 * saturation); }
     /// sqrt(A / |K|), the width parameter of a Bloch wall.
-    [[nodiscard]] double wall_width() const { return std::sqrt(stiffness / std::abs(uniaxial != 0 ? uniaxial : cubic)); }
+    [[nodiscard]] double wall_width() const {
+        return std::sqrt(stiffness / std::abs(uniaxial != 0 ? uniaxial : cubic));
+    }
 };
 
 /// "cobalt", "iron" or "nickel", with LLG3D's constants. Throws InputError for another name.
@@ -68,9 +72,11 @@ struct Material {
 struct Model {
     Grid grid;
     Material material;
-    double gamma0 = mu0 * 1.7595e11;     ///< mu0 gamma, m/(A s)
+    double gamma0 = mu0 * 1.7595e11;      ///< mu0 gamma, m/(A s)
     std::vector<double> temperatures{0};  ///< of each system's noise, K
     std::uint64_t seed = 0;
+    /// Scales the noise so that thermal averages lose their error of first order in the time step.
+    bool correct_step_bias = true;
 
     [[nodiscard]] std::size_t systems() const { return temperatures.size(); }
     [[nodiscard]] double hottest() const;
@@ -78,6 +84,10 @@ struct Model {
     [[nodiscard]] bool coupled(std::size_t axis) const { return material.stiffness != 0 && grid.cells[axis] > 1; }
     /// gamma0 / (1 + alpha^2): the rate of precession in unit field.
     [[nodiscard]] double precession_rate() const { return gamma0 / (1 + material.alpha * material.alpha); }
+    /// D / T, where a free spin's direction decays as exp(-2 D t).
+    [[nodiscard]] double diffusion_per_kelvin() const {
+        return precession_rate() * material.alpha * boltzmann / (mu0 * material.saturation * grid.cell_volume());
+    }
 };
 
 /// Throws InputError if the model is unphysical or beyond the limits of size.

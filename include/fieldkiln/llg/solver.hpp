@@ -66,8 +66,9 @@ public:
 private:
     using In = runtime::In<Real>;
     using Out = runtime::InOut<Real>;
-    using StepKernel = runtime::Kernel<Out, Out, Out, In, In, In, In, Out, runtime::InOut<std::uint32_t>, Coefficients<Real>,
-                                       numerics::NoiseKey, std::uint64_t, std::uint64_t, std::int32_t>;
+    using StepKernel =
+        runtime::Kernel<Out, Out, Out, In, In, In, In, Out, runtime::InOut<std::uint32_t>, Coefficients<Real>,
+                        numerics::NoiseKey, std::uint64_t, std::uint64_t, std::int32_t>;
 
     StepKernel build_kernel(runtime::Device& device, const LayoutChoices& choices);
     void launch(const Step& step, Observer observer);
@@ -80,7 +81,7 @@ private:
     StepKernel kernel_;
     Magnetisation<Real> state_;
     Magnetisation<Real> next_;
-    runtime::Buffer<Real> root_temperatures_;
+    runtime::Buffer<Real> temperatures_;
     numerics::FaultRecord fault_;
     numerics::DeferredSums<Real> sums_;
     std::vector<Observation> observations_;

@@ -20,15 +20,15 @@ struct DeviceInfo {
     bool gpu = false;
     bool shares_host_memory = false;
     bool fp64 = false;
-    std::size_t memory = 0;      ///< bytes, as are the next two
+    std::size_t memory = 0;  ///< bytes, as are the next two
     std::size_t max_buffer = 0;
     std::size_t local_memory = 0;
     std::size_t max_group = 1;
     std::size_t compute_units = 1;
     std::size_t clock_mhz = 0;
-    std::size_t float_lanes = 1;  ///< floats in one vector register
+    std::size_t float_lanes = 1;     ///< floats in one vector register
     unsigned nvidia_generation = 0;  ///< major compute capability under NVIDIA's driver, else 0
-    void* handle = nullptr;       ///< the cl_device_id
+    void* handle = nullptr;          ///< the cl_device_id
 };
 
 /// One buffer that a job is going to allocate. A double, so that an absurd request cannot wrap round.

@@ -19,7 +19,9 @@ void replace_file(const std::filesystem::path& path, const std::function<void(co
 
 /// Replaces the file's content in the same way.
 void write_file(const std::filesystem::path& path, std::span<const std::string_view> pieces);
-inline void write_file(const std::filesystem::path& path, std::string_view bytes) { write_file(path, std::span(&bytes, 1)); }
+inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
+    write_file(path, std::span(&bytes, 1));
+}
 
 /// Whether `path` could be written now: a check to make before a long computation.
 [[nodiscard]] bool can_write(const std::filesystem::path& path);

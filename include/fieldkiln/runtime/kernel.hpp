@@ -87,8 +87,8 @@ public:
 
     /// Enqueues and returns.
     template <class... Arguments>
-    requires(detail::ParameterTraits<Parameters>::template accepts<Arguments>&&...) void operator()(
-        const Launch& launch, Arguments&&... arguments) {
+        requires(detail::ParameterTraits<Parameters>::template accepts<Arguments> && ...)
+    void operator()(const Launch& launch, Arguments&&... arguments) {
         unsigned index = 0;
         (set(index++, arguments), ...);
         kernel_.launch(launch);
