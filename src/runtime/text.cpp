@@ -9,20 +9,21 @@
 namespace fieldkiln::runtime {
 namespace {
 
-/// Levenshtein distance, ignoring letter case.
+/// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`, ignoring letter case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-    const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
+    const auto same = [&](std::size_t i, std::size_t j) {
+        return std::tolower(static_cast<unsigned char>(a[i - 1])) == std::tolower(static_cast<unsigned char>(b[j - 1]));
+    };
+    std::vector cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+    std::iota(cost[0].begin(), cost[0].end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        cost[i][0] = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
-            const std::size_t replaced = diagonal + (lower(letter) == lower(b[j - 1]) ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+            cost[i][j] = std::min({cost[i - 1][j - 1] + (same(i, j) ? 0 : 1), cost[i - 1][j] + 1, cost[i][j - 1] + 1});
+            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
-    return row.back();
+    return cost.back().back();
 }
 
 }  // namespace
@@ -37,9 +38,10 @@ std::string format_bytes(double bytes) {
 }
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates) {
-    const auto distance = [&](const std::string& candidate) { return edit_distance(word, candidate); };
+    constexpr std::size_t longest = 40;
+    const auto distance = [&](const std::string& candidate) { return edit_distance(word.substr(0, longest), candidate.substr(0, longest)); };
     const auto nearest = std::ranges::min_element(candidates, {}, distance);
-    if (nearest == candidates.end() || distance(*nearest) > std::max(word.size(), nearest->size()) / 2) return {};
+    if (nearest == candidates.end() || distance(*nearest) > std::min(std::max(word.size(), nearest->size()), longest) / 2) return {};
     return fmt::format("; did you mean '{}'?", *nearest);
 }
 

@@ -120,7 +120,8 @@ TEST_CASE("A case with random damage is read or refused, never worse") {
         std::string text = sample();
         text[random.integer(0, text.size() - 1)] = "[]\".=,\n0ax{"[random.integer(0, 10)];
         try {
-            CHECK_FALSE(parse(text).to_toml().empty());
+            const std::string printed = parse(text).to_toml();
+ CHECK(parse(printed).to_toml() == printed);
         } catch (const InputError&) {
             ++refused;
         }

@@ -11,9 +11,11 @@ inline runtime::DeviceInfo device_info() {
     return runtime::select_device(selector == nullptr ? "auto" : selector);
 }
 
+// The devices below are never destroyed: some drivers are gone before static destructors run.
+
 inline runtime::Device& device() {
-    static runtime::Device instance(device_info());
-    return instance;
+    static auto* const instance = new runtime::Device(device_info());
+    return *instance;
 }
 
 /// The same hardware, described so that kernels take their GPU or their CPU form.
@@ -24,9 +26,9 @@ inline runtime::Device& device_as(bool gpu) {
         info.float_lanes = std::max<std::size_t>(info.float_lanes, 4);
         return info;
     };
-    static runtime::Device as_gpu(describe(true));
-    static runtime::Device as_cpu(describe(false));
-    return gpu ? as_gpu : as_cpu;
+    static auto* const gpu_form = new runtime::Device(describe(true));
+    static auto* const cpu_form = new runtime::Device(describe(false));
+    return gpu ? *gpu_form : *cpu_form;
 }
 
 }  // namespace fieldkiln::test
