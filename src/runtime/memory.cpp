@@ -52,13 +52,14 @@ void Memory::read(std::size_t offset, std::span<std::byte> bytes) const {
 }
 
 void Memory::fill(std::span<const std::byte> pattern) {
-    // In pieces, since a driver's own fill kernel may count in 32 bits.
-    constexpr std::size_t piece = std::size_t{1} << 30;
-    for (std::size_t offset = 0; offset < handle_->size; offset += piece) {
-        const std::size_t size = std::min(piece, handle_->size - offset);
-        check(clEnqueueFillBuffer(handle_->queue_for(offset, size)(), handle_->buffer(), pattern.data(), pattern.size(),
-                                  offset, size, 0, nullptr, nullptr),
-              "fill", handle_->label);
+    // NVIDIA's fill faults on buffers of several GiB, so the driver fills only the start and copies do the rest.
+    const std::size_t piece = std::min(handle_->size, (std::size_t{1} << 28) / pattern.size() * pattern.size());
+    if (piece == 0) return;
+    check(clEnqueueFillBuffer(handle_->queue_for(0, piece)(), handle_->buffer(), pattern.data(), pattern.size(), 0,
+                              piece, 0, nullptr, nullptr),
+          "fill", handle_->label);
+    for (std::size_t offset = piece; offset < handle_->size; offset += piece) {
+        copy_from(*this, 0, offset, std::min(piece, handle_->size - offset));
     }
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <fieldkiln/runtime/error.hpp>
 #include <fieldkiln/runtime/files.hpp>
@@ -19,6 +20,25 @@ std::string join(const std::vector<EmbeddedFile>& files) {
     std::string text;
     for (const auto& file : files) text += fmt::format("#line 1 \"{}\"\n{}\n", file.path, file.text);
     return text;
+}
+
+/// NVIDIA's compiler ignores #line and reports "<kernel>:N:", counting through the joined text.
+std::string with_our_lines(std::string log, const std::vector<EmbeddedFile>& files) {
+    constexpr std::string_view mark = "<kernel>:";
+    for (std::size_t at = log.find(mark); at != std::string::npos; at = log.find(mark, at + 1)) {
+        std::ptrdiff_t line = 0;
+        const char* end = std::from_chars(log.data() + at + mark.size(), log.data() + log.size(), line).ptr;
+        for (const auto& file : files) {
+            const std::ptrdiff_t lines = std::ranges::count(file.text, '\n') + 2;  // with what `join` adds
+            if (line <= lines) {
+                log.replace(at, static_cast<std::size_t>(end - log.data()) - at,
+                            fmt::format("{}:{}", file.path, line - 1));
+                break;
+            }
+            line -= lines;
+        }
+    }
+    return log;
 }
 
 std::string build_options(const ProgramSource& source) {
@@ -88,9 +108,9 @@ Program Device::build(const ProgramSource& source, Precision precision) {
         built.emplace(handle_->context, text, false, &status);
         check(status, "load", name);
         if (status = built->build({handle_->device}, options.c_str()); status != CL_SUCCESS) {
-            throw DeviceError(fmt::format("cannot build {} for {} (OpenCL error {}):\n{}\noptions: {}", name,
-                                          describe(info_), status,
-                                          built->getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_->device), options));
+            throw DeviceError(fmt::format(
+                "cannot build {} for {} (OpenCL error {}):\n{}\noptions: {}", name, describe(info_), status,
+                with_our_lines(built->getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_->device), whole.files), options));
         }
         const auto binaries = caching ? built->getInfo<CL_PROGRAM_BINARIES>() : cl::Program::Binaries{};
         if (!binaries.empty() && !binaries[0].empty()) {

@@ -20,7 +20,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
         cost[i][0] = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
             cost[i][j] = std::min({cost[i - 1][j - 1] + (same(i, j) ? 0 : 1), cost[i - 1][j] + 1, cost[i][j - 1] + 1});
-            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j))
+                cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost.back().back();
@@ -39,9 +40,13 @@ std::string format_bytes(double bytes) {
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates) {
     constexpr std::size_t longest = 40;
-    const auto distance = [&](const std::string& candidate) { return edit_distance(word.substr(0, longest), candidate.substr(0, longest)); };
+    const auto distance = [&](const std::string& candidate) {
+        return edit_distance(word.substr(0, longest), candidate.substr(0, longest));
+    };
     const auto nearest = std::ranges::min_element(candidates, {}, distance);
-    if (nearest == candidates.end() || distance(*nearest) > std::min(std::max(word.size(), nearest->size()), longest) / 2) return {};
+    if (nearest == candidates.end() ||
+        distance(*nearest) > std::min(std::max(word.size(), nearest->size()), longest) / 2)
+        return {};
     return fmt::format("; did you mean '{}'?", *nearest);
 }
 

@@ -121,7 +121,7 @@ TEST_CASE("A case with random damage is read or refused, never worse") {
         text[random.integer(0, text.size() - 1)] = "[]\".=,\n0ax{"[random.integer(0, 10)];
         try {
             const std::string printed = parse(text).to_toml();
- CHECK(parse(printed).to_toml() == printed);
+            CHECK(parse(printed).to_toml() == printed);
         } catch (const InputError&) {
             ++refused;
         }

@@ -82,6 +82,14 @@ TEST_CASE("A buffer refuses a size or a range that does not fit, and gives its m
     CHECK(device.memory_in_use() == 0);
 }
 
+TEST_CASE("A fill reaches the end of a large buffer") {
+    Buffer<float> x(test::device(), "x", (std::size_t{1} << 27) + 3);
+    x.fill(7);
+    std::vector<float> tail(5);
+    x.download(tail, x.size() - 5);
+    CHECK(tail == std::vector<float>(5, 7));
+}
+
 TEST_CASE("A signature that differs from the kernel's is refused") {
     Device device(test::device_info(), {.cache_folder = {}});
     const Program program = device.build<float>(scale_source(0));
