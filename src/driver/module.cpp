@@ -7,14 +7,14 @@
 
 namespace fieldkiln::driver {
 
-const Module& find_module(const Modules& modules, const std::string& name) {
+const Module& find_module(const Modules& modules, std::string_view name) {
     std::vector<std::string> names;
     for (const Module& module : modules) {
         if (module.name == name) return module;
         names.push_back(module.name);
     }
     throw InputError(fmt::format("{}; expected \"{}\"{}",
-                                 name.empty() ? "no module is named" : "there is no module '" + name + "'",
+                                 name.empty() ? "no module is named" : fmt::format("there is no module '{}'", name),
                                  fmt::join(names, "\" or \""), runtime::did_you_mean(name, names)));
 }
 

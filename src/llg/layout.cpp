@@ -26,6 +26,8 @@ double as_double(std::size_t count) { return static_cast<double>(count); }
 /// Long rows fill vectors and long marches pay off their start, so the shortest axis goes in the middle. On a GPU a
 /// cross-section that one group can hold needs no rim at all: there the longest axis is the one to march along.
 Sizes storage_order(const Grid& grid, const runtime::DeviceInfo& device) {
+    // Where every axis is long enough for its place, the host is spared a transposition.
+    if (grid.cells[0] >= 256 && std::ranges::min(grid.cells) >= 64) return {0, 1, 2};
     Sizes by_length{0, 2, 1};
     std::ranges::stable_sort(by_length, std::greater{}, [&](std::size_t axis) { return grid.cells[axis]; });
     const auto [longest, middle, shortest] = by_length;

@@ -6,19 +6,22 @@
 namespace fieldkiln::llg {
 namespace {
 
-/// A run of whole planes, which moves between host and device in one transfer per component.
+/// Goes through a slab in runs of whole planes, each of which moves in one transfer per component.
 template <class Real>
 class Block {
 public:
-    Block(const Layout& layout, std::size_t first_plane) : layout_(layout), first_(first_plane) {
-        end_ = std::min(first_ + planes(layout), layout.owned[2]);
-        for (auto& component : values) component.resize((end_ - first_) * layout.plane_values());
+    explicit Block(const Layout& layout) : layout_(layout) {}
+
+    /// Moves on to the next run, or to the first; false after the last.
+    bool next() {
+        // Enough for a fast transfer, and for a transposition to use whole cache lines.
+        const std::size_t planes = std::max<std::size_t>((std::size_t{1} << 19) / layout_.plane_values(), 1);
+        first_ = end_;
+        end_ = std::min(first_ + planes, layout_.owned[2]);
+        for (auto& component : values) component.resize((end_ - first_) * layout_.plane_values());
+        return first_ < end_;
     }
 
-    /// Enough for a fast transfer, and for a transposition to use whole cache lines.
-    static std::size_t planes(const Layout& layout) {
-        return std::max<std::size_t>((std::size_t{1} << 19) / layout.plane_values(), 1);
-    }
     [[nodiscard]] std::size_t device_offset() const { return (first_ + layout_.ghosts) * layout_.plane_values(); }
 
     /// Calls `move(staged value, index on the host)` for every value. Systems lie `system_stride` apart on the host.
@@ -34,7 +37,9 @@ public:
                 for (std::size_t j = 0; j < layout_.owned[1]; ++j) {
                     std::size_t host = system * system_stride + k * stride[2] + j * stride[1];
                     for (std::size_t i = 0; i < layout_.owned[0]; ++i, ++staged, host += stride[0]) {
-                        for (std::size_t c = 0; c < 3; ++c) move(values[c][staged], host + c);
+                        move(values[0][staged], host);
+                        move(values[1][staged], host + 1);
+                        move(values[2][staged], host + 2);
                     }
                 }
             }
@@ -45,8 +50,8 @@ public:
 
 private:
     const Layout& layout_;
-    std::size_t first_;
-    std::size_t end_;
+    std::size_t first_ = 0;
+    std::size_t end_ = 0;
 };
 
 }  // namespace
@@ -71,8 +76,7 @@ void Magnetisation<Real>::upload(std::span<const Real> values) {
     if (values.size() != per_system && values.size() != per_system * layout_.systems) {
         throw InputError("a magnetisation needs three values for each cell, of one system or of all");
     }
-    for (std::size_t plane = 0; plane < layout_.owned[2]; plane += Block<Real>::planes(layout_)) {
-        Block<Real> block(layout_, plane);
+    for (Block<Real> block(layout_); block.next();) {
         block.for_each(values.size() == per_system ? 0 : per_system,
                        [&](Real& staged, std::size_t host) { staged = values[host]; });
         for (std::size_t c = 0; c < 3; ++c) components_[c].upload(block.values[c], block.device_offset());
@@ -82,8 +86,7 @@ void Magnetisation<Real>::upload(std::span<const Real> values) {
 template <std::floating_point Real>
 std::vector<Real> Magnetisation<Real>::download() const {
     std::vector<Real> values(3 * layout_.owned_values());
-    for (std::size_t plane = 0; plane < layout_.owned[2]; plane += Block<Real>::planes(layout_)) {
-        Block<Real> block(layout_, plane);
+    for (Block<Real> block(layout_); block.next();) {
         for (std::size_t c = 0; c < 3; ++c) components_[c].download(block.values[c], block.device_offset());
         block.for_each(values.size() / layout_.systems, [&](Real staged, std::size_t host) { values[host] = staged; });
     }

@@ -93,7 +93,7 @@ struct Module {
 using Modules = std::vector<Module>;
 
 /// Throws InputError, naming the modules there are.
-[[nodiscard]] const Module& find_module(const Modules& modules, const std::string& name);
+[[nodiscard]] const Module& find_module(const Modules& modules, std::string_view name);
 
 [[nodiscard]] std::string version();
 
