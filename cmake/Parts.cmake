@@ -19,7 +19,8 @@ function(fieldkiln_part name)
 endfunction()
 
 function(fieldkiln_warnings target)
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                                             -Wno-array-bounds) # g++ 13 sees false ones inside fmt 9
 endfunction()
 
 # fieldkiln_embed(TARGET PART GROUP files...)

@@ -3,6 +3,7 @@
 // Layout:  one array per component, [plane][system][row][column]. Columns, rows and planes run along storage axes 0, 1
 //          and 2, which may be any of x, y and z. A slab holds PLANES planes from FIRST_PLANE on, and GHOSTS more on
 //          either side.
+//          With JOINED, the arrays follow one another in the first one's buffer, and the other two are null.
 // Defines: N0, N1, N2 (cells of the whole grid), BOUNDARY0.. (one of the four kinds below), SYSTEMS, FIRST_PLANE,
 // PLANES, GHOSTS,
 //          TRAPEZOID (the ends of each axis weigh a half), WIDE_INDEX (an array may have 2^31 values or more),
@@ -33,6 +34,14 @@ INLINE int source_cell(const int position, const int n, const int boundary) {
 #define SOURCE0(position) source_cell(position, N0, BOUNDARY0)
 #define SOURCE1(position) source_cell(position, N1, BOUNDARY1)
 #define SOURCE2(position) source_cell(position, N2, BOUNDARY2)
+
+// Declares NAME_y and NAME_z, from the parameters NAME_x, NAME_second and NAME_third.
+#define UNPACK_COMPONENTS(type, name)                                                                                 \
+    global type *const name##_y = JOINED ? name##_x + ARRAY_SIZE : name##_second, *const name##_z =                   \
+                                                                                      JOINED                          \
+                                                                                          ? name##_x + 2 * ARRAY_SIZE \
+                                                                                          : name##_third
+#define ARRAY_SIZE ((size_t)(PLANES + 2 * GHOSTS) * SYSTEMS * N1 * N0)
 
 INLINE index_t owned_plane_offset(const int k, const int system) {
     return ((index_t)(k + GHOSTS) * SYSTEMS + system) * N1 * N0;

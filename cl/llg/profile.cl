@@ -12,8 +12,9 @@
 #define OUTER (AXIS == 2 ? N1 : PLANES)
 
 kernel GROUP_SIZE(GROUP) void llg_profile(global real* restrict partials, const ulong offset,
-                                          global const real* restrict m_x, global const real* restrict m_y,
-                                          global const real* restrict m_z) {
+                                          global const real* restrict m_x, global const real* restrict m_second,
+                                          global const real* restrict m_third) {
+    UNPACK_COMPONENTS(const real, m);
     local real scratch[3 * GROUP];
     // Consecutive groups take neighbouring positions, which share cache lines along axis 0.
     const size_t group = get_group_id(0);

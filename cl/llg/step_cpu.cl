@@ -140,6 +140,8 @@ INLINE vreal correct_plane(global real* next[3], local const real* m, const Plan
 }
 
 kernel GROUP_SIZE(1) void llg_step(STEP_PARAMETERS) {
+    UNPACK_COMPONENTS(const real, m);
+    UNPACK_COMPONENTS(real, next);
     local real scratch[SCRATCH_SIZE] __attribute__((aligned(64)));
     local real column_weight[PADDED] __attribute__((aligned(64)));
     local uint column_cell[PADDED] __attribute__((aligned(64)));

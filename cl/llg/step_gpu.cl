@@ -81,6 +81,8 @@ INLINE Neighbours gather(local const real* plane, const int column, const int fi
 }
 
 kernel GROUP_SIZE(GROUP) void llg_step(STEP_PARAMETERS) {
+    UNPACK_COMPONENTS(const real, m);
+    UNPACK_COMPONENTS(real, next);
     // RING planes of m, then two of the predictor.
     local real shared[(RING + 2) * 3 * SLOTS > SUMS * GROUP ? (RING + 2) * 3 * SLOTS : SUMS * GROUP];
     const Tile tile = tile_of_group();

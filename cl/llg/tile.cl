@@ -26,11 +26,11 @@
 #define BESIDE0(column, side) (RIM0 ? (column) + (side) : SOURCE0((column) + (side)))
 #define BESIDE1(row, side) (RIM1 ? (row) + (side) : SOURCE1((row) + (side)))
 
-#define STEP_PARAMETERS                                                                                       \
-    global real *restrict next_x, global real *restrict next_y, global real *restrict next_z,                 \
-        global const real *restrict m_x, global const real *restrict m_y, global const real *restrict m_z,    \
-        global const real *restrict temperature, global real *restrict partials, global uint *restrict fault, \
-        const Coefficients coefficients, const NoiseKey key, const ulong step, const ulong sums_offset,       \
+#define STEP_PARAMETERS                                                                                             \
+    global real *restrict next_x, global real *restrict next_second, global real *restrict next_third,              \
+        global const real *restrict m_x, global const real *restrict m_second, global const real *restrict m_third, \
+        global const real *restrict temperature, global real *restrict partials, global uint *restrict fault,       \
+        const Coefficients coefficients, const NoiseKey key, const ulong step, const ulong sums_offset,             \
         const int with_energy
 
 // The owned cells are begin <= position < end along each axis.

@@ -25,6 +25,9 @@ struct CaseFlags {
 
     [[nodiscard]] io::Case load(const driver::Modules& modules) const {
         std::vector<std::string> all = overrides;
+        if (!precision.empty() && precision != "single" && precision != "double") {
+            throw InputError(fmt::format("--precision: expected single or double, got '{}'", precision));
+        }
         if (!precision.empty()) all.push_back("precision=" + precision);
         return io::Case::load(file, driver::schemas_of(modules), all);
     }
@@ -52,9 +55,11 @@ void warn(std::span<const std::string> warnings) {
 }
 
 void print_outcome(const driver::Json& summary, const std::filesystem::path& folder) {
-    const auto tables = driver::result_tables(summary.at("results"));
-    fmt::print("\n{}", tables.empty() ? "" : tables.front().aligned());
-    fmt::print("{} after {} steps; {:.3g} s of solving at {:.3g} {}\nreport: {}\n",
+    constexpr std::size_t screenful = 40;
+    for (const driver::TextTable& table : driver::result_tables(summary.at("results"))) {
+        if (table.rows.size() <= screenful) fmt::print("\n{}", table.aligned());
+    }
+    fmt::print("\n{} after {} steps; {:.3g} s of solving at {:.3g} {}\nreport: {}\n",
                summary.at("status").get<std::string>(), summary.at("steps").dump(),
                summary.at("seconds").at("solve").get<double>(), summary.at("throughput").at("value").get<double>(),
                summary.at("throughput").at("unit").get<std::string>(), (folder / "report.html").string());

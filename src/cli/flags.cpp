@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <boost/program_options.hpp>
+#include <boost/range/adaptor/reversed.hpp>
 #include <fieldkiln/runtime/error.hpp>
 #include <fieldkiln/runtime/text.hpp>
 #include <iostream>
@@ -62,9 +63,9 @@ bool Flags::parse() {
         operands = po::collect_unrecognized(parsed.options, po::include_positional);
         // As in most programs, a later flag replaces an earlier one.
         std::set<std::string> seen;
-        for (auto option = parsed.options.rbegin(); option != parsed.options.rend(); ++option) {
-            if (option->string_key.empty() || data_->repeatable.contains(option->string_key)) continue;
-            option->unregistered = !seen.insert(option->string_key).second;
+        for (po::option& option : boost::adaptors::reverse(parsed.options)) {
+            if (option.string_key.empty() || data_->repeatable.contains(option.string_key)) continue;
+            option.unregistered = !seen.insert(option.string_key).second;
         }
         po::variables_map values;
         po::store(parsed, values);

@@ -39,6 +39,10 @@ std::vector<std::vector<std::string>> run_facts(const Json& summary) {
 }
 
 std::string page_for(const Modules& modules, const fs::path& folder) {
+    if (!fs::exists(folder / files::summary) && fs::exists(folder / files::input)) {
+        throw InputError(fmt::format("the run in '{}' was killed before it wrote a summary; finish it with --resume",
+                                     folder.string()));
+    }
     const Json summary = Json::parse(runtime::read_file(folder / files::summary));
     const io::Case input = io::Case::load(folder / files::input, schemas_of(modules));
     const Module& module = find_module(modules, input.choice("module"));
@@ -71,7 +75,7 @@ std::string page_for(const Modules& modules, const fs::path& folder) {
 fs::path write_report(const Modules& modules, io::OutputFolder& folder) {
     try {
         const std::string html = page_for(modules, folder.path());
-        // A copy of the folder may have lost the hidden list, and a report is never the only copy of anything.
+        // A copy of the folder may lack the manifest, and a report is never the only copy of anything.
         fs::path file = folder.holds_run() ? folder.claim(files::report) : folder.path() / files::report;
         runtime::write_file(file, html);
         return file;

@@ -43,6 +43,17 @@ void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint,
     input.set_default("time.dt", stored_case(modules, checkpoint).values().at("time.dt"));
 }
 
+void require_same_start(const Modules& modules, const Job& job, const std::filesystem::path& folder) {
+    if (!std::filesystem::exists(folder / files::input)) return;
+    const io::Case stored = io::Case::load(folder / files::input, schemas_of(modules));
+    require_same_case(stored, job.input);
+    if (std::filesystem::exists(folder / files::summary) && stored.values() != job.input.values()) {
+        throw InputError(fmt::format(
+            "'{}' holds a run that has ended but has no checkpoint to go on from; use --force to replace it",
+            folder.string()));
+    }
+}
+
 Position resume_position(const Modules& modules, const io::Checkpoint& checkpoint, const Job& job,
                          const std::filesystem::path& folder) {
     require_same_case(stored_case(modules, checkpoint), job.input);

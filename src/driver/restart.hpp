@@ -17,6 +17,10 @@ void store(io::Checkpoint& checkpoint, const io::Case& input, const Position& po
 /// Gives `input` the stored run's time step, unless it names one: the default may depend on the end.
 void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint, io::Case& input);
 
+/// With no checkpoint, a resumed run starts from zero in place of the folder's run. Throws InputError unless that
+/// loses nothing: it must be the same case, and not one that has already run to another end.
+void require_same_start(const Modules& modules, const Job& job, const std::filesystem::path& folder);
+
 /// Throws InputError if the job is not the stored run's continuation, naming the key, or if its tables are gone.
 [[nodiscard]] Position resume_position(const Modules& modules, const io::Checkpoint& checkpoint, const Job& job,
                                        const std::filesystem::path& folder);

@@ -20,7 +20,8 @@ void check_folder(const io::OutputFolder& folder, const RunOptions& options) {
     if (folder.empty() || options.force || (options.resume && folder.holds_run())) return;
     const char* advice = folder.holds_run()
                              ? "holds an earlier run; use --resume to go on with it, --force to replace it"
-                             : "is not empty and holds no run; use --force to write beside its files";
+                             : "is not empty, and has no fieldkiln.manifest to show that it holds a run; use --force "
+                               "to write beside its files";
     throw InputError(fmt::format("'{}' {}, or another --out", folder.path().string(), advice));
 }
 
@@ -45,6 +46,7 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
         inherit_time_step(modules, *checkpoint, input);
     }
     const Job job(modules, std::move(input), options.device);
+    if (options.resume && !checkpoint) require_same_start(modules, job, folder.path());
     const Position start = checkpoint ? resume_position(modules, *checkpoint, job, folder.path()) : Position{};
     for (const char* name : {files::summary, files::input, files::checkpoint, files::profile, files::trace,
                              files::report, files::collection}) {

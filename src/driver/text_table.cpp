@@ -36,7 +36,7 @@ std::string cell(const Json& value, const Json& error) {
     return exponent == 0 ? pair : fmt::format("({})e{}", pair, exponent);
 }
 
-bool is_records(const Json& value) { return value.is_array() && !value.empty() && value.front().is_object(); }
+bool is_records(const Json& value) { return value.is_array() && (value.empty() || value.front().is_object()); }
 
 /// The names and cells of an object's single values; those of objects inside it get dotted names.
 std::vector<std::vector<std::string>> named_cells(const Json& object, const std::string& prefix) {
@@ -74,7 +74,7 @@ std::vector<TextTable> result_tables(const Json& results) {
     if (!results.is_object()) return {};
     std::vector<TextTable> tables{{"Results", {}, named_cells(results, "")}};
     for (const auto& [name, value] : results.items()) {
-        if (!is_records(value)) continue;
+        if (!is_records(value) || value.empty()) continue;
         TextTable& table = tables.emplace_back(TextTable{"Results: " + name});
         for (const auto& named : named_cells(value.front(), "")) table.header.push_back(named[0]);
         for (const Json& record : value) {
@@ -82,6 +82,7 @@ std::vector<TextTable> result_tables(const Json& results) {
             for (const auto& named : named_cells(record, "")) row.push_back(named[1]);
         }
     }
+    std::erase_if(tables, [](const TextTable& table) { return table.rows.empty(); });
     return tables;
 }
 

@@ -111,6 +111,7 @@ void TimeLoop::write_checkpoint() {
     store(checkpoint, job_.input, position);
     simulation_.save(checkpoint);
     checkpoint.write(folder_.claim(files::checkpoint));
+    publish();
     output_seconds_ += watch.seconds();
 }
 

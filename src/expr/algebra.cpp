@@ -52,6 +52,11 @@ Value cross(Arguments v) {
     return {{3}, {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]}};
 }
 
+/// sin(a) / a, and 1 at 0.
+Value sinc(Arguments v) {
+    return combine(Op::conditional, {v[0], combine(Op::divide, {combine(Op::sin, v), v[0]}), Scalar(1)});
+}
+
 struct Function {
     std::size_t arity;
     std::function<Value(Arguments)> apply;
@@ -71,6 +76,7 @@ const std::map<std::string_view, Function>& functions() {
               [](Arguments v) {
                   return combine(Op::less_equal, {v[1], v[0]});
               }}},
+            {"sinc", {1, sinc}},
             {"dot", {2, dot}},
             {"inner", {2, inner}},
             {"cross", {2, cross}},

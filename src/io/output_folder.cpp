@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* list_name = ".fieldkiln-files";
+constexpr const char* list_name = "fieldkiln.manifest";
 
 bool is_there(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 

@@ -171,6 +171,7 @@ Layout plan_layout(const Model& model, const runtime::DeviceInfo& device, runtim
     layout.first_plane = planes * index / count;
     layout.owned[2] = planes * (index + 1) / count - layout.first_plane;
     layout.ghosts = count > 1 ? 2 : 0;
+    layout.joined = choices.joined.value_or(layout.stored_values() <= std::size_t{1} << 20);
     layout.lanes = numerics::preferred_lanes(device);
     // Noise is drawn in floats and wants full vectors of them; without it, doubles do better in one register.
     if (precision == runtime::Precision::float64 && model.hottest() == 0) layout.lanes = ceil_div(layout.lanes, 2);

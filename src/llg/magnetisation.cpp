@@ -59,15 +59,16 @@ private:
 template <std::floating_point Real>
 Magnetisation<Real>::Magnetisation(runtime::Device& device, const Layout& layout)
     : layout_(layout),
-      components_{{{device, "mx", layout.stored_values()},
-                   {device, "my", layout.stored_values()},
-                   {device, "mz", layout.stored_values()}}} {
+      components_{{{device, "mx", layout.stored_values() * (layout.joined ? 3 : 1)},
+                   {device, "my", layout.joined ? 0 : layout.stored_values()},
+                   {device, "mz", layout.joined ? 0 : layout.stored_values()}}} {
     fill({1, 0, 0});
 }
 
 template <std::floating_point Real>
 void Magnetisation<Real>::fill(const Vector& m) {
-    for (std::size_t c = 0; c < 3; ++c) components_[c].fill(static_cast<Real>(m[c]));
+    for (std::size_t c = 0; c < 3; ++c)
+        components_[buffer_of(c)].fill(static_cast<Real>(m[c]), start_of(c), layout_.stored_values());
 }
 
 template <std::floating_point Real>
@@ -79,7 +80,8 @@ void Magnetisation<Real>::upload(std::span<const Real> values) {
     for (Block<Real> block(layout_); block.next();) {
         block.for_each(values.size() == per_system ? 0 : per_system,
                        [&](Real& staged, std::size_t host) { staged = values[host]; });
-        for (std::size_t c = 0; c < 3; ++c) components_[c].upload(block.values[c], block.device_offset());
+        for (std::size_t c = 0; c < 3; ++c)
+            components_[buffer_of(c)].upload(block.values[c], start_of(c) + block.device_offset());
     }
 }
 
@@ -87,7 +89,8 @@ template <std::floating_point Real>
 std::vector<Real> Magnetisation<Real>::download() const {
     std::vector<Real> values(3 * layout_.owned_values());
     for (Block<Real> block(layout_); block.next();) {
-        for (std::size_t c = 0; c < 3; ++c) components_[c].download(block.values[c], block.device_offset());
+        for (std::size_t c = 0; c < 3; ++c)
+            components_[buffer_of(c)].download(block.values[c], start_of(c) + block.device_offset());
         block.for_each(values.size() / layout_.systems, [&](Real staged, std::size_t host) { values[host] = staged; });
     }
     return values;
@@ -99,8 +102,9 @@ void Magnetisation<Real>::copy_plane(const Magnetisation& source, std::ptrdiff_t
         return static_cast<std::size_t>(k + static_cast<std::ptrdiff_t>(layout.ghosts)) * layout.plane_values();
     };
     for (std::size_t c = 0; c < 3; ++c) {
-        components_[c].copy_from(source[c], offset(source.layout_, source_plane), offset(layout_, plane),
-                                 layout_.plane_values());
+        components_[buffer_of(c)].copy_from(source[source.buffer_of(c)],
+                                            source.start_of(c) + offset(source.layout_, source_plane),
+                                            start_of(c) + offset(layout_, plane), layout_.plane_values());
     }
 }
 

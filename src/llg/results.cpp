@@ -35,7 +35,6 @@ Json thermal_json(const ThermalResult& result) {
 
 void warn_of_short_averages(const std::vector<ThermalResult>& results, std::vector<std::string>& warnings) {
     constexpr int enough = 10;
-    if (results.empty()) warnings.emplace_back("the run ended before thermal.average_from, so there are no averages");
     std::vector<double> doubtful;
     for (const ThermalResult& result : results) {
         if (result.temperature > 0 && !(result.independent_samples >= enough)) doubtful.push_back(result.temperature);
@@ -67,6 +66,9 @@ Json results_json(const Setup& setup, std::span<const Observation> last, const T
         const auto curie = curie_temperature(thermal);
         results["curie_temperature"] = curie ? Json(curie->value) : Json();
         results["curie_temperature_error"] = curie ? Json(curie->error) : Json();
+        if (!curie)
+            results["curie_note"] =
+                "the temperatures do not span both a peak of the susceptibility and a loss of order";
     }
     return results;
 }

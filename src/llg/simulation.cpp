@@ -1,5 +1,7 @@
 #include "simulation.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <fieldkiln/expr/evaluator.hpp>
 #include <fieldkiln/llg/profiles.hpp>
@@ -32,11 +34,18 @@ public:
         // The step kernel sums the state it starts from, so a row costs no launch of its own.
         const std::optional<Row> row = std::exchange(waiting_row_, {});
         const bool sampled = setup_.thermal && t >= setup_.average_from.value_or(0) - 1e-6 * dt;
-        solver_.step({dt, field_at(t), field_at(t + dt), row.has_value()},
-                     [this, row, sampled](std::span<const Observation> seen) {
-                         if (row) write_row(*row, seen);
-                         if (sampled) averages_.add(seen);
-                     });
+        const Step step{dt, field_at(t), field_at(t + dt), row.has_value()};
+        solver_.step(step, [this, row, sampled](std::span<const Observation> seen) {
+            if (row) write_row(*row, seen);
+            if (sampled) averages_.add(seen);
+        });
+        if (std::isfinite(length(step.field_start) + length(step.field_end))) return;
+        try {
+            solver_.flush();
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: the applied field is not finite at t = {:.6g} s", error.what(),
+                                    std::isfinite(length(step.field_start)) ? t + dt : t));
+        }
     }
 
     void record(std::size_t table, double t, io::TableWriter& writer) override {

@@ -111,11 +111,9 @@ void Solver<Real>::throw_any_fault() const {
     const auto fault = fault_.read();
     if (!fault) return;
     const auto& cells = model_.grid.cells;
-    throw Error(
-        fmt::format("non-finite magnetisation in step {}, at cell ({}, {}, {}){}; check the applied field, or shorten "
-                    "the time step",
-                    fault->step + 1, fault->id_low % cells[0], fault->id_low / cells[0], fault->id_high % cells[2],
-                    model_.systems() > 1 ? fmt::format(" of system {}", fault->id_high / cells[2]) : ""));
+    throw Error(fmt::format("non-finite magnetisation in step {}, at cell ({}, {}, {}){}", fault->step + 1,
+                            fault->id_low % cells[0], fault->id_low / cells[0], fault->id_high % cells[2],
+                            model_.systems() > 1 ? fmt::format(" of system {}", fault->id_high / cells[2]) : ""));
 }
 
 template <std::floating_point Real>

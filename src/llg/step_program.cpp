@@ -93,6 +93,7 @@ void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& 
         .define("SYSTEMS", layout.systems)
         .define("FIRST_PLANE", layout.first_plane)
         .define("PLANES", layout.owned[2])
+        .define("JOINED", layout.joined)
         .define("GHOSTS", layout.ghosts)
         .define("TRAPEZOID", model.grid.node_centred)
         .define("WIDE_INDEX", layout.stored_values() >= std::size_t{1} << 31);

@@ -19,6 +19,7 @@ using PerSeries = std::array<double, series_per_system>;
 ThermalAverages::ThermalAverages(const Model& model, std::vector<double> temperatures)
     : temperatures_(std::move(temperatures)),
       replicas_(model.systems() / temperatures_.size()),
+      lone_spin_(model.grid.count() == 1),
       moment_(mu0 * model.material.saturation * model.grid.cell_volume() * model.grid.weight()),
       series_(series_per_system * model.systems()) {}
 
@@ -74,8 +75,12 @@ ThermalResult ThermalAverages::result_at(std::size_t temperature, std::size_t fi
         estimate(response * variance, {{second_power, response}, {first_power, -2 * m1 * response}});
     result.binder = estimate(1 - m4 / (3 * m2 * m2),
                              {{fourth_power, -1 / (3 * m2 * m2)}, {second_power, 2 * m4 / (3 * m2 * m2 * m2)}});
-    result.independent_samples =
-        result.temperature > 0 ? variance / (result.abs_m.error * result.abs_m.error) : undefined;
+    // A lone spin's |m| never varies, so there its direction tells how many samples are independent.
+    const auto& [x, y, z] = result.m;
+    const double samples = lone_spin_ ? (m2 - dot({x.value, y.value, z.value}, {x.value, y.value, z.value})) /
+                                            dot({x.error, y.error, z.error}, {x.error, y.error, z.error})
+                                      : variance / (result.abs_m.error * result.abs_m.error);
+    result.independent_samples = result.temperature > 0 ? samples : undefined;
     return result;
 }
 

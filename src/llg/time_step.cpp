@@ -5,16 +5,11 @@
 
 namespace fieldkiln::llg {
 
-namespace {
-
-/// The largest angular frequency that the applied field and the anisotropy give.
 double local_frequency(const Model& model, double field) {
     const Material& material = model.material;
     const double energy = std::abs(material.uniaxial) + std::abs(material.cubic) + std::abs(material.cubic2) / 2;
     return model.precession_rate() * (field + material.field_per_energy() * energy);
 }
-
-}  // namespace
 
 double fastest_mode(const Model& model, double field) {
     double energy = 0;
@@ -30,17 +25,15 @@ double accurate_step(const Model& model, double field) {
     const double alpha = model.material.alpha;
     const double omega = fastest_mode(model, field);
     const double rate = omega * std::hypot(1, alpha);  // precession and damping together
-    if (model.hottest() == 0 || alpha == 0) {
-        // A mode's frequency is off by (rate dt)^2 / 6. Short spin waves may be off by more if they soon die away.
-        const double spin_wave_angle = std::clamp(0.2 * std::sqrt(alpha), 0.02, 0.2);
-        return std::min(
-            {0.02 / (local_frequency(model, field) * std::hypot(1, alpha)), spin_wave_angle / rate, at_rest});
-    }
+    // A mode's frequency is off by (rate dt)^2 / 6. Short spin waves may be off by more if they soon die away.
+    const double local = std::min(0.02 / (local_frequency(model, field) * std::hypot(1, alpha)), at_rest);
+    if (model.hottest() == 0 || alpha == 0)
+        return std::min(local, std::clamp(0.2 * std::sqrt(alpha), 0.02, 0.2) / rate);
 
     // The scheme's bias grows with the angle variance of one step, 4 D dt. A mode's energy is also off by
     // (rate dt)^2 / 4, and by (omega dt)^3 / (8 alpha) through the scheme's own growth.
     const double diffusion = model.diffusion_per_kelvin() * model.hottest();
-    return std::min({0.003 / diffusion, 0.1 / rate, std::cbrt(8 * 0.001 * alpha) / omega, at_rest});
+    return std::min({0.003 / diffusion, 0.1 / rate, std::cbrt(8 * 0.001 * alpha) / omega, local});
 }
 
 double step_gain(const Model& model, double field, double dt) {

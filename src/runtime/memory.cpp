@@ -10,9 +10,9 @@ namespace fieldkiln::runtime {
 
 Memory::Handle::Handle(Device& owner, std::string name, std::size_t bytes)
     : device(&owner), label(std::move(name)), size(bytes) {
+    if (size == 0) return;
     cl_int status = CL_SUCCESS;
-    // OpenCL has no empty buffers.
-    buffer = cl::Buffer(owner.handle_->context, CL_MEM_READ_WRITE, std::max<std::size_t>(size, 1), nullptr, &status);
+    buffer = cl::Buffer(owner.handle_->context, CL_MEM_READ_WRITE, size, nullptr, &status);
     check(status, "allocate", label);
     device->memory_in_use_ += size;
 }
@@ -51,16 +51,15 @@ void Memory::read(std::size_t offset, std::span<std::byte> bytes) const {
           handle_->label);
 }
 
-void Memory::fill(std::span<const std::byte> pattern) {
+void Memory::fill(std::span<const std::byte> pattern, std::size_t offset, std::size_t size) {
+    if (size == 0) return;
     // NVIDIA's fill faults on buffers of several GiB, so the driver fills only the start and copies do the rest.
-    const std::size_t piece = std::min(handle_->size, (std::size_t{1} << 28) / pattern.size() * pattern.size());
-    if (piece == 0) return;
-    check(clEnqueueFillBuffer(handle_->queue_for(0, piece)(), handle_->buffer(), pattern.data(), pattern.size(), 0,
-                              piece, 0, nullptr, nullptr),
+    const std::size_t piece = std::min(size, (std::size_t{1} << 28) / pattern.size() * pattern.size());
+    check(clEnqueueFillBuffer(handle_->queue_for(offset, size)(), handle_->buffer(), pattern.data(), pattern.size(),
+                              offset, piece, 0, nullptr, nullptr),
           "fill", handle_->label);
-    for (std::size_t offset = piece; offset < handle_->size; offset += piece) {
-        copy_from(*this, 0, offset, std::min(piece, handle_->size - offset));
-    }
+    for (std::size_t done = piece; done < size; done += piece)
+        copy_from(*this, offset, offset + done, std::min(piece, size - done));
 }
 
 void Memory::copy_from(const Memory& source, std::size_t source_offset, std::size_t offset, std::size_t size) {

@@ -45,7 +45,7 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
     };
     const auto nearest = std::ranges::min_element(candidates, {}, distance);
     if (nearest == candidates.end() ||
-        distance(*nearest) > std::min(std::max(word.size(), nearest->size()), longest) / 2)
+        distance(*nearest) > (std::min(std::max(word.size(), nearest->size()), longest) + 2) / 3)
         return {};
     return fmt::format("; did you mean '{}'?", *nearest);
 }

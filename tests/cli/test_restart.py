@@ -52,6 +52,8 @@ def test_resuming_without_a_checkpoint_starts_from_zero(fieldkiln):
     fieldkiln("run", "case.toml", "--resume", "--out", "fresh")
     shutil.copytree(fieldkiln.folder / "fresh", fieldkiln.folder / "case.out")
     (fieldkiln.folder / "case.out" / "checkpoint.h5").unlink()
+    assert "thermal.seed" in fieldkiln("run", "case.toml", "--resume", "--set", "thermal.seed=2", status=2)
+    assert "--force" in fieldkiln("run", "case.toml", "--resume", "--set", "time.end=1e-13", status=2)
     fieldkiln("run", "case.toml", "--resume")
     fieldkiln.assert_same_run("case.out", "fresh")
 
@@ -71,7 +73,7 @@ def test_a_non_finite_value_stops_the_run_and_keeps_the_rows_and_the_checkpoint(
     case = ["case.toml", "--set", 'field.H=[0,0,"sqrt(1-t/6.505e-13)"]', "--set", "time.dt=1e-15"]
     fieldkiln("run", *case, "--set", "time.end=2e-13")
     checkpoint = fieldkiln.files()["checkpoint.h5"]
-    assert re.search(r"step 651, at cell \(\d, \d, \d\)", fieldkiln("run", *case, "--resume", status=1))
+    assert re.search(r"step 651, at cell \(\d, \d, \d\).*applied field", fieldkiln("run", *case, "--resume", status=1))
     assert fieldkiln.summary()["status"] == "failed"
     assert fieldkiln.files()["checkpoint.h5"] == checkpoint
     assert b"step 651" in fieldkiln.files()["report.html"]

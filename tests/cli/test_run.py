@@ -205,3 +205,47 @@ def test_every_benchmark_checks_its_answer(fieldkiln):
     fieldkiln("bench", "llg", "--json", "bench.json")
     records = json.loads((fieldkiln.folder / "bench.json").read_text())["benchmarks"]
     assert records and all(abs(record["check_error"]) < 0.01 for record in records if "skipped" not in record)
+
+
+def run_lone_spin(fieldkiln, *settings):
+    example = ROOT / "data" / "examples" / "resonance.toml"
+    output = fieldkiln(
+        "run", example, "--out", "case.out", *(word for setting in settings for word in ("--set", setting))
+    )
+    return output, fieldkiln.summary()["results"]
+
+
+@pytest.mark.parametrize(
+    ("pulse", "area"),
+    [
+        ("1e4*(10e-12 < t < 12.2e-12)", 1e4 * 2.2e-12),
+        ("1e6*exp(-((t - 20e-12)/0.5e-12)^2)", 1e6 * 0.5e-12 * np.sqrt(np.pi)),
+        ("1e4*min(t/30e-12, 1)", 1e4 * 85e-12),
+        ("1e2*sin(2*pi*1105e9*t)", 1e2 / (np.pi * 1105e9)),
+    ],
+)
+def test_the_default_step_follows_any_pulse(fieldkiln, pulse, area):
+    settings = ["initial.m=[1,0,0]", "material.0.alpha=0", "time.end=100e-12", f'field.H=[0,0,"{pulse}"]']
+    mx, my, _ = run_lone_spin(fieldkiln, *settings)[1]["final"]["m"]
+    assert np.arctan2(my, mx) == pytest.approx(2.211e5 * area, rel=0.005)  # an edge is placed to 5 fs
+
+
+def test_a_faint_temperature_leaves_the_dynamics_as_accurate(fieldkiln):
+    settings = ["initial.m=[1,0,0]", "material.0.alpha=0.1", "time.end=100e-12", "field.H=[0,0,1e5]"]
+    results = run_lone_spin(fieldkiln, *settings, "thermal.temperature=1e-12")[1]
+    np.testing.assert_allclose(results["final"]["m"], [-0.5660437638, 0.7957153562, 0.2154797657], atol=2e-4)
+
+
+def test_a_lone_spin_counts_its_independent_samples(fieldkiln):
+    settings = ["material.0.alpha=1", "field.H=[0,0,0]", "time.end=2e-7", "thermal={temperature=300,replicas=8}"]
+    output, results = run_lone_spin(fieldkiln, *settings)
+    diffusion = 2.211e5 / 2 * 1.380649e-23 * 300 / (4e-7 * np.pi * 8e5 * 125e-27)
+    assert results["thermal"][0]["independent_samples"] == pytest.approx(8 * 1e-7 * diffusion, rel=0.3)
+    assert "warning" not in output and "abs_m" in output
+
+
+def test_check_warns_of_settings_that_would_spoil_a_result(fieldkiln):
+    assert "no averages" in fieldkiln("check", "case.toml", "--set", "thermal.average_from=20")
+    cold = ["--set", "thermal.temperature=0", "--set", "material.0.alpha=0.001"]
+    assert "double precision" in fieldkiln("check", "case.toml", *cold, "--precision", "single")
+    assert "less accurate" in fieldkiln("check", "case.toml", "--set", "time.dt=1e-14")

@@ -72,6 +72,7 @@ TEST_CASE("Operators bind as in Python, and UFL's names work too") {
         {"[[1, 2], [3, 4]][1, 0]", 3},
         {"norm(2*[3, 4] - [3, 4])", 5},
         {"min_value(x, y)", 0.3},
+        {"sinc(t - 2) + sinc(pi/2)", 1 + 2 / std::numbers::pi},
     };
     for (const auto& [text, expected] : cases) {
         CAPTURE(text);

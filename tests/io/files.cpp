@@ -94,7 +94,7 @@ TEST_CASE("An output folder replaces only its own files, and admits one run at a
     }
     write_file(path / "fields/notes", "mine");
     write_file(path / "b.partial-00000000", "left by a killed run");
-    write_file(path / ".fieldkiln-files", read_file(path / ".fieldkiln-files") + "../outside\n");
+    write_file(path / "fieldkiln.manifest", read_file(path / "fieldkiln.manifest") + "../outside\n");
     OutputFolder folder(path);
     folder.begin({});
     CHECK_FALSE(std::filesystem::exists(path / "fields/a"));

@@ -38,7 +38,8 @@ LayoutChoices random_choices(test::Random& random) {
     for (std::size_t i = random.integer(0, 5); i > 0; --i) std::ranges::next_permutation(axes);
     return {.axes = axes,
             .tile = std::array{random.integer(2, 13), random.integer(1, 6), random.integer(1, 7)},
-            .lines = random.integer(1, 2)};
+            .lines = random.integer(1, 2),
+            .joined = random.coin()};
 }
 
 template <class Real>

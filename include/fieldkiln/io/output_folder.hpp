@@ -7,8 +7,8 @@
 
 namespace fieldkiln::io {
 
-/// A run's folder. A hidden list in it names the files that Fieldkiln wrote, and no other file is ever replaced or
-/// removed. The list is also the lock that keeps a second run out.
+/// A run's folder. A list in it, fieldkiln.manifest, names the files that Fieldkiln wrote, and no other file is ever
+/// replaced or removed. The list is also the lock that keeps a second run out.
 class OutputFolder {
 public:
     /// Changes nothing. Throws InputError if another run holds the folder.

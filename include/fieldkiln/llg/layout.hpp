@@ -19,6 +19,7 @@ struct LayoutChoices {
     std::optional<std::array<std::size_t, 3>> axes;
     std::optional<std::array<std::size_t, 3>> tile;
     std::size_t lines = 1;  ///< goes with `tile`
+    std::optional<bool> joined;
 };
 
 /// Arrays of three are by storage axis, fastest first. See grid.cl and tile.cl.
@@ -29,6 +30,9 @@ struct Layout {
     std::size_t first_plane = 0;  ///< of this slab, in the whole grid
     std::size_t ghosts = 0;       ///< planes on either side of it
     std::size_t systems = 1;
+    /// Whether the three components share one buffer. Each buffer adds to the cost of a launch, which bounds the speed
+    /// of a small grid; a large one needs three to get past a driver's limit on the size of one.
+    bool joined = false;
     std::array<std::size_t, 3> tile{};  ///< cells that one group owns
     std::size_t group_size = 1;
     std::size_t lines = 1;  ///< of a tile, per GPU work-item

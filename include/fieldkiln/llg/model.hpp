@@ -19,7 +19,7 @@ using Vector = std::array<double, 3>;
 inline constexpr std::array<Vector, 3> coordinate_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 [[nodiscard]] inline double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-[[nodiscard]] inline double length(const Vector& v) { return std::hypot(v[0], v[1], v[2]); }
+[[nodiscard]] inline double length(const Vector& v) { return std::sqrt(dot(v, v)); }
 [[nodiscard]] inline Vector scaled(const Vector& v, double s) { return {s * v[0], s * v[1], s * v[2]}; }
 [[nodiscard]] inline Vector cross(const Vector& a, const Vector& b) {
     return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};

@@ -12,7 +12,7 @@ struct ThermalResult {
     numerics::Estimate abs_m;
     numerics::Estimate susceptibility;  ///< mu0 Ms V (<m^2> - <|m|>^2) / (kB T), m/A
     numerics::Estimate binder;          ///< 1 - <m^4> / (3 <m^2>^2)
-    double independent_samples = 0;     ///< of |m|
+    double independent_samples = 0;     ///< of |m|; of m for a single cell
 };
 
 /// Collects the mean magnetisation of a batch, laid out [temperature][replica], in bounded memory.
@@ -36,6 +36,7 @@ private:
 
     std::vector<double> temperatures_;
     std::size_t replicas_;
+    bool lone_spin_;
     double moment_;  ///< mu0 Ms V of the whole sample
     numerics::BlockSeries series_;
     std::vector<double> sample_;

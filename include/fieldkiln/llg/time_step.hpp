@@ -5,7 +5,10 @@
 
 namespace fieldkiln::llg {
 
-/// An upper bound on the angular frequency of the stiffest mode, in an applied field of this strength (A/m).
+/// An upper bound on the angular frequency that the anisotropy and an applied field of this strength (A/m) give.
+[[nodiscard]] double local_frequency(const Model& model, double field);
+
+/// The same with exchange: the stiffest mode.
 [[nodiscard]] double fastest_mode(const Model& model, double field);
 
 /// The longest step that keeps the errors within the bounds given in docs/llg.md.

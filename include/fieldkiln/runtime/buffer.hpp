@@ -12,7 +12,8 @@ template <class T>
 concept DeviceValue = std::is_trivially_copyable_v<T> && !
 std::is_pointer_v<T> && !std::same_as<T, bool>;
 
-/// Owns `size()` values in device memory. Move-only; a range outside the buffer throws.
+/// Owns `size()` values in device memory. Move-only; a range outside the buffer throws. Kernels see an empty one as
+/// null.
 template <DeviceValue T>
 class Buffer {
 public:
@@ -34,7 +35,10 @@ public:
         return values;
     }
 
-    void fill(T value) { memory_.fill(std::as_bytes(std::span(&value, 1))); }
+    void fill(T value) { fill(value, 0, count_); }
+    void fill(T value, std::size_t first, std::size_t count) {
+        memory_.fill(std::as_bytes(std::span(&value, 1)), first * sizeof(T), count * sizeof(T));
+    }
 
     /// Both buffers belong to one Device.
     void copy_from(const Buffer& source, std::size_t source_first, std::size_t first, std::size_t count) {

@@ -19,7 +19,7 @@ public:
 
     void write(std::size_t offset, std::span<const std::byte> bytes);
     void read(std::size_t offset, std::span<std::byte> bytes) const;
-    void fill(std::span<const std::byte> pattern);
+    void fill(std::span<const std::byte> pattern, std::size_t offset, std::size_t size);
     void copy_from(const Memory& source, std::size_t source_offset, std::size_t offset, std::size_t size);
 
 private:
