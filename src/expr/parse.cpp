@@ -135,7 +135,7 @@ private:
     static std::size_t whole_number(const Value& index) {
         const bool constant = index.shape.empty() && index.entries[0].op() == Op::number;
         const double number = constant ? index.entries[0].number() : -1;
-        if (!(number >= 0 && number < 1e9 && number == std::floor(number))) {
+        if (number < 0 || number > 1e9 || number != std::floor(number)) {
             throw InputError("an index must be a constant whole number, from 0");
         }
         return static_cast<std::size_t>(number);

@@ -151,7 +151,8 @@ void define_constants(Case::Data& data) {
         chain.push_back(name);
         expr::Value value = data.evaluate(*table->get(name), key, 0);
         chain.pop_back();
-        if ((entries += value.entries.size()) > expr::max_work) data.fail(key, "the constants hold too many values");
+        entries += value.entries.size();
+        if (entries > expr::max_work) data.fail(key, "the constants hold too many values");
         return data.constants[name] = std::move(value);
     };
     for (const std::string& name : data.scope.names) data.scope.value_of(name);
@@ -176,8 +177,8 @@ expr::Value Case::Data::evaluate(const toml::node& node, const std::string& key,
     std::vector<expr::Value> items;
     std::size_t entries = 0;
     for (const toml::node& item : *node.as_array()) {
-        if ((entries += items.emplace_back(evaluate(item, key, variables)).entries.size()) > expr::max_work)
-            fail(key, "too many values");
+        entries += items.emplace_back(evaluate(item, key, variables)).entries.size();
+        if (entries > expr::max_work) fail(key, "too many values");
     }
     try {
         return expr::Value::stack(items);

@@ -43,7 +43,7 @@ std::vector<Real> sample(const expr::Value& m, const Grid& grid) {
         for (std::size_t i = 0; i < nx; ++i) {
             const auto v = evaluate({grid.position(0, i), grid.position(1, j), grid.position(2, k), 0});
             const double size = length({v[0], v[1], v[2]});
-            if (!(size > 0 && std::isfinite(size))) {
+            if (!std::isnormal(size)) {
                 throw InputError(
                     fmt::format("m is ({}) at cell ({}, {}, {}), which has no direction", fmt::join(v, ", "), i, j, k));
             }

@@ -63,7 +63,7 @@ std::optional<fs::path> save(const Parameters& parameters, const Results& result
                                 [&]<class Real>(Real) { add_profiles<Real>(npz, results); });
     }
     const fs::path file = result_path(parameters);
-    const auto backup = fs::exists(file) ? std::optional(free_backup_name(file)) : std::nullopt;
+    auto backup = fs::exists(file) ? std::optional(free_backup_name(file)) : std::nullopt;
     if (backup) fs::copy_file(file, *backup);
     npz.write(file);
     return backup;

@@ -87,8 +87,7 @@ Walls read_walls(const io::Case& input, const Model& model) {
         walls.positions.insert(walls.positions.end(), {position + extent / 2, position - extent / 2,
                                                        position + (position < extent / 2 ? 1 : -1) * extent});
     walls.width = input.optional_number(key("width")).value_or(material.wall_width());
-    if (!(walls.width > 0 && std::isfinite(walls.width)))
-        input.fail(key("width"), "missing; without both A and K it has no default");
+    if (!std::isnormal(walls.width)) input.fail(key("width"), "missing; without both A and K it has no default");
 
     walls.domain = material.uniaxial != 0 ? material.easy_axis : material.cubic_axes[0];
     if (input.has(key("domain"))) walls.domain = direction(input, key("domain"));
