@@ -2,11 +2,9 @@
 //
 // Layout:  one array per component, [plane][system][row][column]. Columns, rows and planes run along storage axes 0, 1
 //          and 2, which may be any of x, y and z. A slab holds PLANES planes from FIRST_PLANE on, and GHOSTS more on
-//          either side.
-//          With JOINED, the arrays follow one another in the first one's buffer, and the other two are null.
-// Defines: N0, N1, N2 (cells of the whole grid), BOUNDARY0.. (one of the four kinds below), SYSTEMS, FIRST_PLANE,
-// PLANES, GHOSTS,
-//          TRAPEZOID (the ends of each axis weigh a half), WIDE_INDEX (an array may have 2^31 values or more),
+//          either side. With JOINED, all three arrays are in the first one's buffer, and the other two are null.
+// Defines: those above; SYSTEMS; N0, N1, N2 (cells of the whole grid); BOUNDARY0.. (one of the four kinds below);
+//          TRAPEZOID (the ends of each axis weigh a half); WIDE_INDEX (an array may have 2^31 values or more);
 //          ID_LOW0.., ID_HIGH0.., ID_HIGH_SYSTEM (strides of the global id's two words)
 
 #define UNCOUPLED 0  // one cell thick, or no exchange

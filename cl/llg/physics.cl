@@ -7,16 +7,16 @@
 // Defines: UNIAXIAL, CUBIC, THERMAL; EASY_AXIS (0, 1 or 2 if it is x, y or z, else OBLIQUE);
 //          CUBIC_ALIGNED (the crystal axes are x, y and z)
 
-// Mirrored by llg::Coefficients on the host.
+// Mirrored by llg::Coefficients on the host. Arrays are flat, since Mesa gets the size of nested ones wrong.
 typedef struct {
     real exchange[3];     // field per second difference, by storage axis
     real bond_energy[3];  // relative energy of a bond, by storage axis
-    real applied[2][3];   // at the start and the end of the step
+    real applied[6];      // at the start and the end of the step
     real alpha;
     real noise;       // standard deviation of the thermal field at 1 K
     real noise_bias;  // relative gain of its variance, per kelvin
     real uniaxial, easy_axis[3];
-    real cubic[2], cubic_axes[3][3];  // fields of K and K2
+    real cubic[2], cubic_axes[9];  // fields of K and K2
 } Coefficients;
 
 typedef struct {
@@ -45,7 +45,7 @@ INLINE Vec3 cross3(const Vec3 a, const Vec3 b) {
 // An anisotropy axis: a unit vector, and which of x, y and z it is if that is known when compiling.
 #define OBLIQUE 3
 #define EASY(c) (c)->easy_axis, EASY_AXIS
-#define CRYSTAL(c, i) (c)->cubic_axes[i], CUBIC_ALIGNED ? (i) : OBLIQUE
+#define CRYSTAL(c, i) (c)->cubic_axes + 3 * (i), CUBIC_ALIGNED ? (i) : OBLIQUE
 
 INLINE vreal along(const Vec3 m, const real* axis, const int known) {
     return known == 0 ? m.x : known == 1 ? m.y : known == 2 ? m.z : dot3(m, broadcast(axis));
@@ -73,7 +73,7 @@ INLINE Vec3 thermal_field(const real deviation, const RandomWords words) {
 // The change of m over one step, in the field at its start (stage 0) or its end (stage 1).
 INLINE Vec3 change_of(const Vec3 m, const Neighbours* near, const Vec3 thermal, const Coefficients* c,
                       const int stage) {
-    Vec3 h = THERMAL ? plus(thermal, broadcast(c->applied[stage])) : broadcast(c->applied[stage]);
+    Vec3 h = THERMAL ? plus(thermal, broadcast(c->applied + 3 * stage)) : broadcast(c->applied + 3 * stage);
     // The Laplacian's centre term is parallel to m and exerts no torque. Leaving it out adds a rounding error of
     // eps omega dt, which in a stable step is below that of storing m.
 #pragma unroll

@@ -15,10 +15,10 @@
 #define HALO_CELLS (2 * RIM1 * COLUMNS + 2 * RIM0 * PADDED_ROWS)
 #define DUTIES (LINES + CEIL_DIV(HALO_CELLS, GROUP))
 
-#define EACH_LINE _Pragma("unroll") for (int line = 0; line < LINES; ++line)
-#define EACH_DUTY                                       \
-    _Pragma("unroll") for (int duty = 0; duty < DUTIES; \
-                           ++duty) if (duty < LINES ? active : item + (duty - LINES) * GROUP < HALO_CELLS)
+#define UNROLLED _Pragma("unroll")
+#define EACH_LINE UNROLLED for (int line = 0; line < LINES; ++line)
+#define HAS_DUTY (duty < LINES ? active : item + (duty - LINES) * GROUP < HALO_CELLS)
+#define EACH_DUTY UNROLLED for (int duty = 0; duty < DUTIES; ++duty) if (HAS_DUTY)
 
 INLINE int slot_of(const int column, const int row) { return (row + RIM1) * PITCH + column + RIM0; }
 

@@ -12,7 +12,7 @@ typedef struct {
 
 // The seed, expanded by numerics::NoiseKey. As a kernel argument it takes no registers.
 typedef struct {
-    uint rounds[10][2];
+    uint rounds[20];
 } NoiseKey;
 
 #if LANES == 1
@@ -51,9 +51,9 @@ INLINE RandomWords philox(const RandomWords counter, const NoiseKey* key) {
 #pragma unroll
     for (int i = 0; i < 10; ++i) {
         const vulong first = widening_product(a, 0xD2511F53u), second = widening_product(c, 0xCD9E8D57u);
-        a = to_word(second >> 32) ^ (b ^ (word)key->rounds[i][0]);
+        a = to_word(second >> 32) ^ (b ^ (word)key->rounds[2 * i]);
         b = to_word(second);
-        c = to_word(first >> 32) ^ (d ^ (word)key->rounds[i][1]);
+        c = to_word(first >> 32) ^ (d ^ (word)key->rounds[2 * i + 1]);
         d = to_word(first);
     }
     return (RandomWords){to_vuint(a), to_vuint(b), to_vuint(c), to_vuint(d)};

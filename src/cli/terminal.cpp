@@ -23,8 +23,9 @@ void tell(const std::string& text) { std::fputs(text.c_str(), stderr); }
 ProgressLine::ProgressLine() : terminal_(::isatty(STDERR_FILENO) != 0), interval_(terminal_ ? 0.2 : 1) {}
 
 void ProgressLine::show(const driver::Progress& progress) {
-    if (since_shown_.seconds() < interval_) return;
-    since_shown_ = {};
+    if (!since_shown_) since_shown_.emplace();
+    if (since_shown_->seconds() < interval_) return;
+    since_shown_.emplace();
     const std::string line = fmt::format("{:3.0f} %  t = {:.3e} s  step {}  {:.3g} {}/s  {} left",
                                          std::floor(100 * progress.fraction), progress.time, progress.steps,
                                          progress.rate, progress.work_unit, duration_text(progress.seconds_left));

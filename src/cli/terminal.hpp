@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <fieldkiln/driver/progress.hpp>
+#include <optional>
 
 namespace fieldkiln::cli {
 
@@ -24,7 +25,7 @@ private:
     bool terminal_;
     bool drawn_ = false;
     double interval_;
-    runtime::Stopwatch since_shown_;
+    std::optional<runtime::Stopwatch> since_shown_;  ///< starts with the first step, not during the set-up
 };
 
 /// Holds back SIGINT and SIGTERM for the rest of the process, so that a run can stop between steps. Blocking them,

@@ -11,8 +11,8 @@ bool Pacer::tick() {
     if (++in_batch_ < batch_) return false;
     device_->pace();
     const double seconds = since_tick_.seconds();
-    // Growing slowly matters at the start, when the device has not yet pushed back.
-    if (seconds < interval / 2) batch_ += (batch_ + 1) / 2 * (steps_ > 2 ? 1 : 0);
+    // The first ticks come before the device can push back, so they say nothing of its speed.
+    if (seconds < interval / 2 && steps_ > 2) batch_ += (batch_ + 1) / 2;
     if (seconds > interval * 2) batch_ = (batch_ + 1) / 2;
     since_tick_ = {};
     in_batch_ = 0;

@@ -92,7 +92,10 @@ private:
 
     Value disjunction() { return left_to_right(&Parser::conjunction, {{"or", Op::either}}); }
     Value conjunction() { return left_to_right(&Parser::negation, {{"and", Op::both}}); }
-    Value negation() { return accept("not") ? apply(Op::logical_not, {nested(&Parser::negation)}) : comparison(); }
+    Value negation() {
+        if (!accept("not")) return comparison();
+        return apply(Op::logical_not, {nested(&Parser::negation)});
+    }
 
     /// a < b < c means a < b and b < c.
     Value comparison() {
@@ -121,7 +124,9 @@ private:
         if (accept("-")) return apply(Op::negate, {nested(&Parser::signed_power)});
         if (accept("+")) return nested(&Parser::signed_power);
         Value base = indexed();
-        return accept("**") || accept("^") ? apply(Op::power, {base, nested(&Parser::signed_power)}) : base;
+        if (!accept("**") && !accept("^")) return base;
+        const Value exponent = nested(&Parser::signed_power);
+        return apply(Op::power, {base, exponent});
     }
 
     Value indexed() {

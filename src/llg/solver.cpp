@@ -46,6 +46,10 @@ Solver<Real>::Solver(runtime::Device& device, Model model, const LayoutChoices& 
       sums_(device, "means", sum_shape(layout_)),
       observations_(model_.systems()) {
     temperatures_.upload(std::vector<Real>(model_.temperatures.begin(), model_.temperatures.end()));
+    device.warm_up([&] {
+        launch({}, 1, [](std::span<const Real>) {});
+        sums_.flush();
+    });
 }
 
 template <std::floating_point Real>
@@ -82,15 +86,21 @@ void Solver<Real>::flush() {
 
 template <std::floating_point Real>
 void Solver<Real>::launch(const Step& step, Observer observer) {
-    const runtime::Launch range{layout_.parts() * layout_.systems, layout_.group_size,
+    launch(step, layout_.parts() * layout_.systems,
+           [this, step, observer = std::move(observer)](std::span<const Real> sums) { receive(sums, step, observer); });
+}
+
+template <std::floating_point Real>
+void Solver<Real>::launch(const Step& step, std::size_t groups,
+                          typename numerics::DeferredSums<Real>::Receiver receiver) {
+    const runtime::Launch range{groups, layout_.group_size,
                                 static_cast<double>(6 * layout_.owned_values() * sizeof(Real))};
-    sums_.record(
-        [&](runtime::Buffer<Real>& partials, std::uint64_t offset) {
-            kernel_(range, next_[0], next_[1], next_[2], state_[0], state_[1], state_[2], temperatures_, partials,
-                    fault_.buffer(), coefficients<Real>(model_, layout_, step), key_, steps_done_, offset,
-                    std::int32_t{step.with_energy ? 1 : 0});
-        },
-        [this, step, observer = std::move(observer)](std::span<const Real> sums) { receive(sums, step, observer); });
+    const auto first_level = [&](runtime::Buffer<Real>& partials, std::uint64_t offset) {
+        kernel_(range, next_[0], next_[1], next_[2], state_[0], state_[1], state_[2], temperatures_, partials,
+                fault_.buffer(), coefficients<Real>(model_, layout_, step), key_, steps_done_, offset,
+                std::int32_t{step.with_energy ? 1 : 0});
+    };
+    sums_.record(first_level, std::move(receiver));
 }
 
 template <std::floating_point Real>

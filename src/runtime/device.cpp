@@ -1,5 +1,8 @@
 #include <fieldkiln/runtime/device.hpp>
 
+#include <fieldkiln/runtime/stopwatch.hpp>
+#include <utility>
+
 #include "handles.hpp"
 
 namespace fieldkiln::runtime {
@@ -17,6 +20,16 @@ Device::Device(DeviceInfo info, DeviceOptions options)
 }
 
 Device::~Device() { handle_->queue.finish(); }
+
+void Device::warm_up(const std::function<void()>& launches) {
+    finish();
+    const Stopwatch watch;
+    std::optional<Profiler> profiler = std::exchange(handle_->profiler, {});
+    launches();
+    finish();
+    handle_->profiler = std::move(profiler);
+    build_seconds_ += watch.seconds();
+}
 
 void Device::finish() { check(handle_->queue.finish(), "finish the work on", info_.name); }
 

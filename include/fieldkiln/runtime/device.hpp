@@ -4,6 +4,7 @@
 #include <fieldkiln/runtime/profile.hpp>
 #include <fieldkiln/runtime/program.hpp>
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 namespace fieldkiln::runtime {
@@ -32,6 +33,10 @@ public:
         return build(source, precision_of<Real>);
     }
     [[nodiscard]] Program build(const ProgramSource& source, Precision precision);
+
+    /// Runs and waits for `launches`, as part of the build time and outside the profile. Some drivers finish
+    /// compiling only at a kernel's first launch.
+    void warm_up(const std::function<void()>& launches);
 
     /// Waits for everything queued.
     void finish();
