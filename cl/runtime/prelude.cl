@@ -22,4 +22,3 @@
 #endif
 
 typedef REAL_NAME real;
-typedef JOIN(REAL_NAME, 2) real2;

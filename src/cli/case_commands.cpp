@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <fieldkiln/driver/common_keys.hpp>
+#include <fieldkiln/driver/file_names.hpp>
 #include <fieldkiln/driver/profile.hpp>
 #include <fieldkiln/driver/run.hpp>
 #include <fieldkiln/runtime/files.hpp>
@@ -62,7 +63,7 @@ void print_outcome(const driver::Json& summary, const std::filesystem::path& fol
     fmt::print("\n{} after {} steps; {:.3g} s of solving at {:.3g} {}\nreport: {}\n",
                summary.at("status").get<std::string>(), summary.at("steps").dump(),
                summary.at("seconds").at("solve").get<double>(), summary.at("throughput").at("value").get<double>(),
-               summary.at("throughput").at("unit").get<std::string>(), (folder / "report.html").string());
+               summary.at("throughput").at("unit").get<std::string>(), (folder / driver::files::report).string());
 }
 
 }  // namespace
@@ -101,7 +102,7 @@ int run_command(const driver::Modules& modules, Flags& flags) {
     if (completed) warn(std::span(warnings).subspan(warned));
     if (options.profile && !quiet) {
         const auto table =
-            driver::profile_table(driver::Json::parse(runtime::read_file(options.folder / "profile.json")));
+            driver::profile_table(driver::Json::parse(runtime::read_file(options.folder / driver::files::profile)));
         fmt::print("\n{}\n{}", table.title, table.aligned());
     }
     if (!quiet) print_outcome(summary, options.folder);

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <fieldkiln/driver/common_keys.hpp>
+#include <fieldkiln/driver/file_names.hpp>
 #include <fieldkiln/driver/profile.hpp>
 #include <fieldkiln/driver/run.hpp>
 #include <fieldkiln/report/page.hpp>
 #include <fieldkiln/runtime/files.hpp>
 #include <nlohmann/json.hpp>
-
-#include "file_names.hpp"
 
 namespace fieldkiln::driver {
 namespace {

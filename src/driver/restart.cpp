@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include <fieldkiln/driver/common_keys.hpp>
-
-#include "file_names.hpp"
+#include <fieldkiln/driver/file_names.hpp>
 
 namespace fieldkiln::driver {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <fieldkiln/driver/file_names.hpp>
 #include <fieldkiln/driver/profile.hpp>
 #include <fieldkiln/runtime/copy_rate.hpp>
 #include <fieldkiln/runtime/files.hpp>
 #include <nlohmann/json.hpp>
 
-#include "file_names.hpp"
 #include "report.hpp"
 #include "time_loop.hpp"
 

@@ -2,11 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <fieldkiln/driver/file_names.hpp>
 #include <fieldkiln/runtime/files.hpp>
 
-#include "file_names.hpp"
-
 namespace fieldkiln::driver {
+namespace {
+
+void attempt(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const std::exception&) {
+        // The caller is already handling an earlier failure.
+    }
+}
+
+}  // namespace
 
 TimeLoop::TimeLoop(const Job& job, Simulation& simulation, io::OutputFolder& folder, const Position& start)
     : job_(job), simulation_(simulation), folder_(folder), cadences_(job.cadences()), clock_(job.clock()) {
@@ -37,14 +47,8 @@ bool TimeLoop::run(runtime::Device& device, const RunHooks& hooks) {
         return completed;
     } catch (const std::exception&) {
         // Save what can be saved; the first failure is the one to report.
-        for (const auto& rescue :
-             std::initializer_list<std::function<void()>>{[&] { simulation_.flush(); }, [&] { publish(); }}) {
-            try {
-                rescue();
-            } catch (const std::exception&) {
-                continue;
-            }
-        }
+        attempt([&] { simulation_.flush(); });
+        attempt([&] { publish(); });
         throw;
     }
 }

@@ -76,10 +76,10 @@ ThermalResult ThermalAverages::result_at(std::size_t temperature, std::size_t fi
     result.binder = estimate(1 - m4 / (3 * m2 * m2),
                              {{fourth_power, -1 / (3 * m2 * m2)}, {second_power, 2 * m4 / (3 * m2 * m2 * m2)}});
     // A lone spin's |m| never varies, so there its direction tells how many samples are independent.
-    const auto& [x, y, z] = result.m;
-    const double samples = lone_spin_ ? (m2 - dot({x.value, y.value, z.value}, {x.value, y.value, z.value})) /
-                                            dot({x.error, y.error, z.error}, {x.error, y.error, z.error})
-                                      : variance / (result.abs_m.error * result.abs_m.error);
+    const Vector m{mean[0], mean[1], mean[2]};
+    const Vector m_error{result.m[0].error, result.m[1].error, result.m[2].error};
+    const double samples =
+        lone_spin_ ? (m2 - dot(m, m)) / dot(m_error, m_error) : variance / (result.abs_m.error * result.abs_m.error);
     result.independent_samples = result.temperature > 0 ? samples : undefined;
     return result;
 }

@@ -1,3 +1,4 @@
+// The files that the driver writes in a run's folder.
 #pragma once
 
 namespace fieldkiln::driver::files {
