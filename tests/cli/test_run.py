@@ -249,3 +249,21 @@ def test_check_warns_of_settings_that_would_spoil_a_result(fieldkiln):
     cold = ["--set", "thermal.temperature=0", "--set", "material.0.alpha=0.001"]
     assert "double precision" in fieldkiln("check", "case.toml", *cold, "--precision", "single")
     assert "less accurate" in fieldkiln("check", "case.toml", "--set", "time.dt=1e-14")
+
+
+@pytest.mark.parametrize(("preset", "cubic"), [("iron", 48e3), ("nickel", -5.7e3)])
+def test_anisotropies_from_a_case_give_their_energies(fieldkiln, preset, cubic):
+    settings = [
+        f"material.0.preset={preset}",
+        "material.0.uniaxial={K=3e5,axis=[3,0,4]}",
+        "material.0.cubic={K2=2e4,axes=[[4,3,0],[-3,4,0]]}",
+        "initial.m=[1,2,2]",
+        "time.steps=0",
+    ]
+    fieldkiln("run", "case.toml", *(word for setting in settings for word in ("--set", setting)))
+    m, volume, table = np.array([1, 2, 2]) / 3, 192 * 2e-27, fieldkiln.table()
+    a, b, c = (np.array([[0.8, 0.6, 0], [-0.6, 0.8, 0], [0, 0, 1]]) @ m) ** 2
+    np.testing.assert_allclose(table["T300.E_uniaxial"], volume * 3e5 * (1 - (m @ [0.6, 0, 0.8]) ** 2), rtol=1e-12)
+    np.testing.assert_allclose(
+        table["T300.E_cubic"], volume * (cubic * (a * b + b * c + c * a) + 2e4 * a * b * c), rtol=1e-12
+    )
