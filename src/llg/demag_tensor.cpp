@@ -27,9 +27,9 @@ struct Range {
     [[nodiscard]] double gap(std::ptrdiff_t offset) const { return cell_size * cells_between(offset, period); }
     /// No more than the distance between any two points of the cells.
     [[nodiscard]] double nearest() const { return std::min(gap(first), gap(last)); }
-    /// The longest scale of the integrand.
+    /// The longest scale of the integrand. A sum over images goes on changing up to a few periods.
     [[nodiscard]] double farthest() const {
-        return period > 0 ? cell_size * static_cast<double>(period) : gap(last) + 2 * cell_size;
+        return period > 0 ? 4 * cell_size * static_cast<double>(period) : gap(last) + 2 * cell_size;
     }
 };
 using Block = std::array<Range, 3>;
