@@ -46,7 +46,7 @@ Scalar chain_rule(const Scalar& f, const std::vector<Scalar>& slopes) {
 }
 
 Scalar differentiate(const Scalar& f, Variable variable, std::unordered_map<const void*, Scalar>& known) {
-    if ((f.uses() & only(variable)) == 0) return 0;
+    if ((f.uses() & only(variable)) == 0 || f.op() == Op::sampled) return 0;
     if (f.op() == Op::variable) return 1;
     if (const auto found = known.find(f.identity()); found != known.end()) return found->second;
     std::vector<Scalar> slopes;

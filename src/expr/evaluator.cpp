@@ -16,7 +16,8 @@ Evaluator::Evaluator(std::span<const Scalar> expressions)
         if (const auto found = known.find(node.identity()); found != known.end()) return found->second;
         std::array<std::size_t, 3> operands{};
         for (std::size_t i = 0; i < node.operands().size(); ++i) operands[i] = slot_of(node.operands()[i]);
-        if (node.op() != Op::number)
+        if (node.op() == Op::sampled) samplers_.emplace_back(node.sampler(), slots_.size());
+        if (!node.operands().empty())
             instructions_.push_back({operation(node.op()).host, node.uses(), slots_.size(), operands});
         slots_.push_back(node.number());
         return known[node.identity()] = slots_.size() - 1;
@@ -29,6 +30,9 @@ std::span<const double> Evaluator::operator()(const Point& point) {
     for (std::size_t i = 0; i < point.size(); ++i) {
         if (slots_[i] != point[i]) changed |= 1U << i;  // always so at first, when the slots hold NaN
         slots_[i] = point[i];
+    }
+    if ((changed & position_variables) != 0) {
+        for (const auto& [sampler, slot] : samplers_) slots_[slot] = sampler(point[0], point[1], point[2]);
     }
     for (const auto& [function, uses, result, operands] : instructions_) {
         if ((uses & changed) != 0)

@@ -17,7 +17,7 @@ struct Operation {
 
 [[nodiscard]] std::span<const Operation> operations();
 
-/// `op` is neither `number` nor `variable`.
+/// `op` is not `number`, `variable` or `sampled`.
 [[nodiscard]] const Operation& operation(Op op);
 
 }  // namespace fieldkiln::expr

@@ -176,9 +176,10 @@ private:
     }
 
     Value named(const std::string& word) {
+        if (holds(scope_.names, word)) return from_scope(word);
         const auto* variable = std::ranges::find(variable_names, word);
         const bool function = holds(function_names(), word);
-        if (variable == variable_names.end() && !function && word != "pi" && !holds(scope_.names, word)) {
+        if (variable == variable_names.end() && !function && word != "pi") {
             std::vector<std::string> known = scope_.names;
             known.emplace_back("pi");
             known.insert(known.end(), function_names().begin(), function_names().end());
@@ -197,8 +198,15 @@ private:
         if (word == "x" && rest().starts_with('['))
             return {{3}, {Scalar(Variable::x), Scalar(Variable::y), Scalar(Variable::z)}};
         if (variable != variable_names.end()) return Scalar(index);
-        if (word == "pi") return Scalar(std::numbers::pi);
+        return Scalar(std::numbers::pi);
+    }
+
+    Value from_scope(const std::string& word) {
         Value value = scope_.value_of(word);
+        if (std::ranges::any_of(value.entries,
+                                [&](const Scalar& entry) { return (entry.uses() & ~scope_.variables) != 0; }))
+            fail(fmt::format("'{}' is a map, and this value cannot depend on position", word));
+        at_ += word.size();
         return checked([&] { return value; });
     }
 

@@ -28,12 +28,20 @@ struct Scalar::Node {
     Variables uses = 0;
     std::size_t depth = 0;
     std::vector<Scalar> operands;
+    Sampler sampler;
 };
 
 Scalar::Scalar(double number) : node_(std::make_shared<Node>(Node{Op::number, number})) {}
 
 Scalar::Scalar(Variable variable)
     : node_(std::make_shared<Node>(Node{Op::variable, static_cast<double>(variable), only(variable)})) {}
+
+Scalar Scalar::sampled(Sampler sampler) {
+    Scalar leaf;
+    leaf.node_ =
+        std::make_shared<Node>(Node{.op = Op::sampled, .uses = position_variables, .sampler = std::move(sampler)});
+    return leaf;
+}
 
 Scalar Scalar::apply(Op op, std::vector<Scalar> operands) {
     Node node{op};
@@ -54,6 +62,7 @@ Scalar Scalar::apply(Op op, std::vector<Scalar> operands) {
 Op Scalar::op() const noexcept { return node_->op; }
 const std::vector<Scalar>& Scalar::operands() const noexcept { return node_->operands; }
 double Scalar::number() const noexcept { return node_->number; }
+const Sampler& Scalar::sampler() const noexcept { return node_->sampler; }
 Variables Scalar::uses() const noexcept { return node_->uses; }
 std::size_t Scalar::depth() const noexcept { return node_->depth; }
 

@@ -23,6 +23,7 @@ private:
     };
 
     std::vector<double> slots_;  ///< the variables, then one for each constant and operation
+    std::vector<std::pair<Sampler, std::size_t>> samplers_;  ///< each with its slot
     std::vector<Instruction> instructions_;
     std::vector<std::size_t> outputs_;
     std::vector<double> values_;
