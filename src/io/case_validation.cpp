@@ -63,9 +63,7 @@ private:
     void settle_alternative(toml::table& table, const std::string& key, const std::string& name,
                             const Key& declared) const {
         if (declared.alternative.empty() || !table.contains(name) || !table.contains(declared.alternative)) return;
-        const auto overridden = [&](const std::string& which) {
-            return *table.get(which)->source().path == override_source;
-        };
+        const auto overridden = [&](const std::string& which) { return is_override(*table.get(which)); };
         if (overridden(name) == overridden(declared.alternative)) {
             data_.fail(joined(key, name), fmt::format("give either {} or {}, not both", name, declared.alternative));
         }
@@ -82,6 +80,10 @@ private:
             case Type::choice:
                 if (!node.is_array() || declared.shape.empty()) return check_choice(node, key, declared);
                 for (toml::node& item : *node.as_array()) check_choice(item, key, declared);
+                return;
+            case Type::file:
+                if (!node.is_string()) unexpected(node, key, declared);
+                data_.load_file(node, key, declared.extension);
                 return;
             case Type::tables:
                 if (!node.is_array_of_tables()) unexpected(node, key, declared);
@@ -130,7 +132,7 @@ private:
 void define_constants(Case::Data& data) {
     constexpr std::size_t max_constants = 10'000;
     constexpr std::size_t max_chain = 32;
-    const toml::table* table = data.root["constants"].as_table();
+    toml::table* table = data.root["constants"].as_table();
     if (table == nullptr) return;
     if (table->size() > max_constants) data.fail("constants", fmt::format("more than {} constants", max_constants));
     for (const auto& entry : *table) {
@@ -149,7 +151,8 @@ void define_constants(Case::Data& data) {
         if (std::ranges::find(chain, name) != chain.end()) data.fail(key, "is defined in terms of itself");
         if (chain.size() == max_chain) data.fail(key, fmt::format("ends a chain of more than {} constants", max_chain));
         chain.push_back(name);
-        expr::Value value = data.evaluate(*table->get(name), key, 0);
+        toml::node& node = *table->get(name);
+        expr::Value value = node.is_table() ? data.load_map(*node.as_table(), key) : data.evaluate(node, key, 0);
         chain.pop_back();
         entries += value.entries.size();
         if (entries > expr::max_work) data.fail(key, "the constants hold too many values");

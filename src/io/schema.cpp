@@ -34,6 +34,7 @@ std::string wrapped(const std::string& text, std::size_t indent) {
 
 std::string expected_value(const Key& key) {
     if (key.type == Type::boolean) return "true or false";
+    if (key.type == Type::file) return "the path of a file";
     if (key.type == Type::tables) return "one or more tables, each headed " + heading(key);
     if (is_table(key)) return "a table";
     const bool list = !key.shape.empty() && key.shape[0] == any_length;
@@ -47,9 +48,10 @@ std::string expected_value(const Key& key) {
     std::string text =
         key.shape.empty() || list ? "a " + noun : fmt::format("{} {}s", fmt::join(key.shape, " x "), noun);
     if (list) text += " or a list of them";
-    if (key.varies != 0)
-        text += key.varies == expr::only(expr::Variable::t) ? ", or expressions of t" : ", or expressions of x, y, z";
-    return text;
+    std::vector<std::string> variables;
+    if ((key.varies & expr::position_variables) != 0) variables.emplace_back("x, y, z");
+    if ((key.varies & expr::only(expr::Variable::t)) != 0) variables.emplace_back("t");
+    return variables.empty() ? text : fmt::format("{}, or expressions of {}", text, fmt::join(variables, ", "));
 }
 
 std::string help_text(const Schema& schema) {

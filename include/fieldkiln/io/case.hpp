@@ -13,6 +13,13 @@ namespace fieldkiln::io {
 
 inline constexpr std::size_t max_case_bytes = 1 << 20;
 
+/// A file that a case names, as it was when the case was checked.
+struct InputFile {
+    std::string given;        ///< the path as it was written
+    std::string stored_name;  ///< "inputs/HASH.EXT": where a printed case expects it, named by its content
+    std::string bytes;
+};
+
 /// A TOML case, checked against its module's schema, with defaults filled in.
 ///
 /// Keys are dotted, with an index after a list of tables: "material.0.alpha". Every fault is an InputError that names
@@ -22,7 +29,8 @@ public:
     /// Gives the schema of the module that a case names, or throws InputError.
     using SchemaOf = std::function<Schema(const std::string& module)>;
 
-    /// `overrides` are "KEY=VALUE", with a TOML value or a bare string. `name` is the file's, for messages.
+    /// `overrides` are "KEY=VALUE", with a TOML value or a bare string. `name` is the file's: messages give it,
+    /// and paths start from its folder.
     Case(const std::string& text, const std::string& name, const SchemaOf& schema_of,
          const std::vector<std::string>& overrides = {});
     [[nodiscard]] static Case load(const std::filesystem::path& file, const SchemaOf& schema_of,
@@ -42,6 +50,9 @@ public:
     /// Row by row.
     [[nodiscard]] std::vector<double> numbers(const std::string& key) const;
     [[nodiscard]] expr::Value expression(const std::string& key) const;
+    [[nodiscard]] const InputFile& file(const std::string& key) const;
+    /// One for each key that names a file, the maps in [constants] included.
+    [[nodiscard]] const std::vector<InputFile>& files() const;
 
     /// Records a default that had to be worked out, so that `to_toml` shows it. A key that is there stays as it is.
     void set_default(const std::string& key, const std::string& toml_value);
@@ -49,6 +60,7 @@ public:
     /// Throws InputError at the key's line, or at its table's if the key is absent.
     [[noreturn]] void fail(const std::string& key, const std::string& problem) const;
 
+    /// Here and in `values`, files go by their stored names.
     [[nodiscard]] std::string to_toml() const;
     /// Every key with its value, spelt so that equal values give equal text.
     [[nodiscard]] std::map<std::string, std::string> values() const;

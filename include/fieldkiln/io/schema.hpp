@@ -12,6 +12,7 @@ enum class Type {
     integer,    ///< a whole number, or an expression that gives one
     number,     ///< or an expression
     choice,     ///< one of `choices`, in any letter case
+    file,       ///< a path, relative to the case file or, from the command line, to the current folder
     table,      ///< [name], whose own keys follow in the schema
     tables,     ///< [[name]]
     constants,  ///< a table of names that expressions may use
@@ -29,6 +30,7 @@ struct Key {
     Bound bound = Bound::none;
     expr::Variables varies = 0;  ///< what its expressions may depend on
     std::vector<std::string> choices;
+    std::string extension = "dat";  ///< of a file's stored name, which so depends on nothing but its content
     std::string unit;
     bool required = false;    ///< whenever its table is there
     std::string fallback;     ///< the default, as TOML; "{}" makes a table always present
