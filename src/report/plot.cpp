@@ -13,9 +13,11 @@ namespace {
 constexpr double height = 360;
 constexpr double legend_width = 112;
 
-/// A few series get colours that colour-blind readers can tell apart (Okabe and Ito); many run from blue to red.
+/// A few series get colours that colour-blind readers can tell apart (Okabe and Ito's, then two of Tol's);
+/// many run from blue to red.
 std::string colour(std::size_t index, std::size_t count) {
-    constexpr std::array distinct{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
+    constexpr std::array distinct{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
+                                  "#56b4e9", "#000000", "#882255", "#999933"};
     return count <= distinct.size() ? distinct[index] : fmt::format("hsl({},70%,42%)", 250 - 250 * index / (count - 1));
 }
 

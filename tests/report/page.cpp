@@ -1,5 +1,6 @@
 #include <cmath>
 #include <fieldkiln/report/page.hpp>
+#include <set>
 
 #include "support/catch.hpp"
 #include "support/random.hpp"
@@ -16,7 +17,8 @@ TEST_CASE("Text stays text everywhere on a page") {
     page.listing(markup);
     page.table({markup}, {{markup}});
     page.figures({Plot{markup, {markup, markup}, {markup, ""}, {{markup, {0, 1}, {0, 1}}}},
-                  Picture{markup, {}, {1, 1}, {1, 1}, {0}}});
+                  Picture{markup, {}, {1, 1}, {1, 1}, {0}},
+                  DirectionPicture{markup, {}, {1, 1}, {1, 1}, {{1, 0, 0}}, {markup, markup, markup}}});
     CHECK_THAT(page.html(), !ContainsSubstring("<script"));
 }
 
@@ -38,4 +40,13 @@ TEST_CASE("Series of any size, even constant, empty or with gaps, give finite co
         REQUIRE_THAT(to_svg(Plot{"", {"x", "m"}, {"y", "J"}, {series}}),
                      !ContainsSubstring("nan") && !ContainsSubstring("inf"));
     }
+}
+
+TEST_CASE("Nine series get nine colours") {
+    const std::string svg = to_svg(Plot{.series = std::vector<Series>(9)});
+    const std::string mark = "<g stroke=\"#";
+    std::set<std::string> colours;
+    for (std::size_t at = svg.find(mark); at != std::string::npos; at = svg.find(mark, at + 1))
+        colours.insert(svg.substr(at + mark.size(), 6));
+    CHECK(colours.size() == 9);
 }

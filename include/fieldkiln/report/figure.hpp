@@ -40,9 +40,21 @@ struct Picture {
     std::vector<double> values;  ///< rows from the bottom up
 };
 
-using Figure = std::variant<Plot, Picture>;
+/// A field of directions on such a rectangle. Hue shows the angle in the page, from red for across; white points out of
+/// the page and black into it. Lengths do not show, except that zero is grey.
+struct DirectionPicture {
+    std::string title;
+    std::array<Quantity, 2> axes;
+    std::array<double, 2> extent{};
+    std::array<std::size_t, 2> size{};
+    std::vector<std::array<double, 3>> vectors;  ///< across, up and out of the page; rows from the bottom up
+    std::array<std::string, 3> components;       ///< short names of those three, for the legend
+};
+
+using Figure = std::variant<Plot, Picture, DirectionPicture>;
 
 [[nodiscard]] std::string to_svg(const Plot& plot);
 [[nodiscard]] std::string to_svg(const Picture& picture);
+[[nodiscard]] std::string to_svg(const DirectionPicture& picture);
 
 }  // namespace fieldkiln::report
