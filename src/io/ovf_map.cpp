@@ -16,7 +16,8 @@ double sample(const OvfField& field, std::size_t component, const std::array<dou
         if (field.grid.cells[a] == 1) continue;
         const auto cells = static_cast<double>(field.grid.cells[a]);
         const double index = position[a] / field.grid.spacing[a];
-        if (!(index >= -slack * cells && index <= (1 + slack) * cells)) return std::numeric_limits<double>::quiet_NaN();
+        const bool inside = index >= -slack * cells && index <= (1 + slack) * cells;
+        if (!inside) return std::numeric_limits<double>::quiet_NaN();
         cell = cell * field.grid.cells[a] + static_cast<std::size_t>(std::clamp(index + slack, 0.0, cells - 1));
     }
     return field.values[cell * field.components + component];

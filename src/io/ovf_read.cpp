@@ -56,7 +56,8 @@ ImageGrid grid_of_points(const OvfSource& source, const std::vector<double>& row
                 step = std::min(step, 2 * std::min(rows[i] - low, high - rows[i]));
         }
         const double cells = std::round((high - low) / step);
-        if (!(cells >= 1 && std::abs((high - low) / step - cells) <= position_slack))
+        const bool filled = cells >= 1 && std::abs((high - low) / step - cells) <= position_slack;
+        if (!filled)
             source.fail(fmt::format("cells of {} do not fill the box from {} to {} in {}", step, low, high, "xyz"[a]));
         room /= cells;
         if (room < 1) source.fail(fmt::format("{} points fill less than 1% of a grid of over 1e6 cells", points));

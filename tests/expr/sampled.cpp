@@ -9,7 +9,7 @@ namespace {
 
 Scalar with_map(const std::string& text, Variables variables = all_variables) {
     const Scalar map = Scalar::sampled([](double x, double y, double z) { return x + 10 * y + 100 * z; });
-    return parse(text, {variables, {"k"}, [&](const std::string&) { return map; }}).entries.at(0);
+    return parse(text, {variables, {"k"}, [&](const std::string&) { return Value(map); }}).entries.at(0);
 }
 
 }  // namespace
