@@ -12,6 +12,9 @@
 #define MIRROR 2     // the ghost is the first inner node
 #define PERIODIC 3
 
+INLINE int boundary_of(const int axis) { return axis == 0 ? BOUNDARY0 : axis == 1 ? BOUNDARY1 : BOUNDARY2; }
+INLINE bool is_coupled(const int axis) { return boundary_of(axis) != UNCOUPLED; }
+
 #if WIDE_INDEX
 typedef ulong index_t;
 #else

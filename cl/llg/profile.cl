@@ -1,7 +1,7 @@
 // The first level of the weighted sums of m over each cross-section of one storage axis.
 //
 // Needs:   lanes.cl (LANES = 1), sums.cl, grid.cl
-// Defines: AXIS, GROUP, PARTS
+// Defines: AXIS, GROUP, PARTS; WEIGHTED (by `saturation`, which is [plane][row][column])
 // Layout:  partials[offset + ((system POSITIONS + position) 3 + component) PARTS + part]
 // Launch:  one group per system, position and part
 // Traffic: 3 reads per cell
@@ -13,7 +13,7 @@
 
 kernel GROUP_SIZE(GROUP) void llg_profile(global real* restrict partials, const ulong offset,
                                           global const real* restrict m_x, global const real* restrict m_second,
-                                          global const real* restrict m_third) {
+                                          global const real* restrict m_third, global const real* restrict saturation) {
     UNPACK_COMPONENTS(const real, m);
     local real scratch[3 * GROUP];
     // Consecutive groups take neighbouring positions, which share cache lines along axis 0.
@@ -26,7 +26,8 @@ kernel GROUP_SIZE(GROUP) void llg_profile(global real* restrict partials, const 
         const int i = AXIS == 0 ? position : inner, k = AXIS == 2 ? position : outer;
         const int j = AXIS == 0 ? inner : AXIS == 1 ? position : outer;
         const real weight =
-            axis_weight(inner, INNER) * (AXIS == 2 ? axis_weight(j, N1) : axis_weight(FIRST_PLANE + k, N2));
+            WEIGHTED ? saturation[((index_t)k * N1 + j) * N0 + i]
+                     : axis_weight(inner, INNER) * (AXIS == 2 ? axis_weight(j, N1) : axis_weight(FIRST_PLANE + k, N2));
         const index_t index = owned_plane_offset(k, system) + (index_t)j * N0 + i;
         accumulate(&x, weight * m_x[index]);
         accumulate(&y, weight * m_y[index]);

@@ -40,3 +40,11 @@ INLINE real sum_of_lanes(const vreal lanes) {
     for (int lane = 0; lane < LANES; ++lane) sum += values[lane];
     return sum;
 }
+
+INLINE real largest_of_lanes(const vreal lanes) {
+    real values[LANES];
+    STORE_LANES(values, lanes);
+    real largest = values[0];
+    for (int lane = 1; lane < LANES; ++lane) largest = fmax(largest, values[lane]);
+    return largest;
+}

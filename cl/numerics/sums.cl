@@ -42,3 +42,34 @@ INLINE void sum_over_group(local real* scratch, const int quantities, const int 
         sums[q * stride] = sum;
     }
 }
+
+// What a kernel that controls an iteration needs. A NaN shows in the sum alone.
+typedef struct {
+    real largest, sum;
+} MaxAndSum;
+
+// All work-items call this, and the first gets the result. `scratch` holds 2 `group_size` values, and is free on
+// return.
+INLINE MaxAndSum max_and_sum_over_group(local real* scratch, const int group_size, MaxAndSum own) {
+    const int item = get_local_id(0);
+    // Two rounds, in each of which a work-item takes up to 16 others' values.
+#pragma unroll
+    for (int stride = 16; stride >= 1; stride /= 16) {
+        scratch[item] = own.largest;
+        scratch[group_size + item] = own.sum;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int other = item + stride; item < stride && other < min(group_size, 16 * stride); other += stride)
+            own = (MaxAndSum){fmax(own.largest, scratch[other]), own.sum + scratch[group_size + other]};
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    return own;
+}
+
+// The second level: `partials` holds `parts` maxima, then as many sums. A group has at most 256 work-items.
+INLINE MaxAndSum max_and_sum_of_parts(local real* scratch, const int group_size, global const real* partials,
+                                      const uint parts) {
+    MaxAndSum own = {0, 0};
+    for (uint part = get_local_id(0); part < parts; part += group_size)
+        own = (MaxAndSum){fmax(own.largest, partials[part]), own.sum + partials[parts + part]};
+    return max_and_sum_over_group(scratch, group_size, own);
+}

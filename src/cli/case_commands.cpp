@@ -45,8 +45,11 @@ std::string facts(const driver::Job& job) {
                                      {"precision", std::string(runtime::name_of(job.precision))}}};
     for (const auto& [name, value] : job.plan.facts) table.rows.push_back({name, value});
     table.rows.push_back({"memory", runtime::format_bytes(runtime::total_bytes(job.plan.memory)) + " on the device"});
-    table.rows.push_back({"time step", fmt::format("{:.6g} s", job.plan.dt)});
-    table.rows.push_back({"steps", fmt::format("{:.0f}", job.clock().total_steps())});
+    if (!job.input.has("time")) return table.aligned();
+    const bool counted = !job.plan.adaptive || job.input.has("time.steps");
+    table.rows.push_back(
+        {"time step", fmt::format("{}{:.6g} s", job.plan.adaptive ? "adaptive, at most " : "", job.plan.dt)});
+    table.rows.push_back({"steps", fmt::format("{}{:.0f}", counted ? "" : "at least ", job.clock().total_steps())});
     return table.aligned();
 }
 

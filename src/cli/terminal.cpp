@@ -26,9 +26,11 @@ void ProgressLine::show(const driver::Progress& progress) {
     if (!since_shown_) since_shown_.emplace();
     if (since_shown_->seconds() < interval_) return;
     since_shown_.emplace();
-    const std::string line = fmt::format("{:3.0f} %  t = {:.3e} s  step {}  {:.3g} {}/s  {} left",
-                                         std::floor(100 * progress.fraction), progress.time, progress.steps,
-                                         progress.rate, progress.work_unit, duration_text(progress.seconds_left));
+    const std::string line = !progress.activity.empty()
+                                 ? progress.activity
+                                 : fmt::format("{:3.0f} %  t = {:.3e} s  step {}  {:.3g} {}/s  {} left",
+                                               std::floor(100 * progress.fraction), progress.time, progress.steps,
+                                               progress.rate, progress.work_unit, duration_text(progress.seconds_left));
     tell(terminal_ ? erase_line + line : line + '\n');
     drawn_ = terminal_;
     if (!terminal_) interval_ = std::min(1.5 * interval_, 60.0);

@@ -1,9 +1,24 @@
 #include <fieldkiln/driver/bench.hpp>
 
+#include <algorithm>
 #include <fieldkiln/runtime/copy_rate.hpp>
+#include <fieldkiln/runtime/stopwatch.hpp>
 #include <nlohmann/json.hpp>
 
 namespace fieldkiln::driver {
+
+double seconds_per_step(const std::function<void(std::size_t)>& take_steps) {
+    const auto time_of = [&](std::size_t steps) {
+        const runtime::Stopwatch watch;
+        take_steps(steps);
+        return watch.seconds() / static_cast<double>(steps);
+    };
+    const auto steps = static_cast<std::size_t>(std::max(0.3 / time_of(10), 5.0));
+    std::array<double, 5> seconds{};
+    for (double& round : seconds) round = time_of(steps);
+    std::ranges::sort(seconds);
+    return seconds[2];
+}
 
 Json run_benchmarks(const Modules& modules, const runtime::DeviceInfo& info,
                     const std::function<void(const Json&)>& on_result) {

@@ -15,11 +15,18 @@ Clock::Clock(Limits limits, const std::vector<Cadence>& cadences) : limits_(limi
 
 void Clock::restore(const State& state) {
     state_ = state;
-    next_output_ = std::numeric_limits<double>::infinity();
-    for (const double period : periods_) {
-        next_output_ =
-            std::min(next_output_, (std::floor((state_.anchor + tolerance(state_.anchor)) / period) + 1) * period);
-    }
+    next_output_ = stop_after(state_.anchor, false);
+}
+
+double Clock::stop_after(double time, bool with_end) const {
+    double stop = std::numeric_limits<double>::infinity();
+    for (const double period : periods_)
+        stop = std::min(stop, (std::floor((time + tolerance(time)) / period) + 1) * period);
+    return with_end && limits_.end < stop - tolerance(limits_.end) ? limits_.end : stop;
+}
+
+bool Clock::end_may_cut(double step) const {
+    return stop_after(time(), true) != next_output_ && time() + step >= limits_.end - tolerance(limits_.end);
 }
 
 double Clock::tolerance(double time) const {

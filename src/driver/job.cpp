@@ -26,7 +26,7 @@ std::vector<Cadence> Job::cadences() const {
     std::vector<Cadence> all;
     all.reserve(plan.tables.size() + 1);
     for (const TablePlan& table : plan.tables) all.push_back(table.cadence);
-    all.push_back({input.optional_number("output.fields_every")});
+    all.push_back(plan.snapshots);
     return all;
 }
 
@@ -35,7 +35,7 @@ Clock Job::clock() const {
     if (input.has("time.steps")) {
         limits.steps = static_cast<std::uint64_t>(input.integer("time.steps"));
     } else {
-        limits.end = input.number("time.end");
+        limits.end = input.optional_number("time.end").value_or(0);
     }
     return {limits, cadences()};
 }

@@ -2,8 +2,8 @@
 
 namespace fieldkiln::driver {
 
-Pacer::Pacer(runtime::Device& device, double work_per_step, std::string work_unit, double fraction)
-    : device_(&device), work_per_step_(work_per_step), work_unit_(std::move(work_unit)), first_fraction_(fraction) {}
+Pacer::Pacer(runtime::Device& device, std::string work_unit, double fraction)
+    : device_(&device), work_unit_(std::move(work_unit)), first_fraction_(fraction) {}
 
 bool Pacer::tick() {
     constexpr double interval = 0.05;
@@ -19,12 +19,10 @@ bool Pacer::tick() {
     return true;
 }
 
-Progress Pacer::progress(double fraction, double time, std::uint64_t steps) const {
+Progress Pacer::progress(double fraction, double time, std::uint64_t steps, double work) const {
     const double seconds = since_start_.seconds();
     const double done = fraction - first_fraction_;
-    return {fraction,   time,
-            steps,      work_per_step_ * static_cast<double>(steps_) / seconds,
-            work_unit_, done > 0 ? seconds * (1 - fraction) / done : 0};
+    return {fraction, time, steps, work / seconds, work_unit_, done > 0 ? seconds * (1 - fraction) / done : 0};
 }
 
 }  // namespace fieldkiln::driver

@@ -28,7 +28,9 @@ std::vector<std::vector<std::string>> run_facts(const Json& summary) {
     return {
         {"Status", text("/status")},
         {"Device", fmt::format("{}, {} precision", text("/device"), text("/precision"))},
-        {"Steps", fmt::format("{:.0f} of {:.4g} s, to t = {:.6g} s", number("/steps"), number("/dt"), number("/time"))},
+        {"Steps",
+         fmt::format("{:.0f}{}, to t = {:.6g} s", number("/steps"),
+                     summary.at("dt").is_null() ? "" : fmt::format(" of {:.4g} s", number("/dt")), number("/time"))},
         {"Wall time", fmt::format("{:.3g} s set-up, {:.3g} s kernel build, {:.3g} s solving, {:.3g} s output",
                                   number("/seconds/setup"), number("/seconds/build"), number("/seconds/solve"),
                                   number("/seconds/output"))},

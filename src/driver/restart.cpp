@@ -8,9 +8,9 @@
 namespace fieldkiln::driver {
 namespace {
 
-io::Case stored_case(const Modules& modules, const io::Checkpoint& checkpoint) {
+io::Case stored_case(const Modules& modules, const io::Checkpoint& checkpoint, const std::filesystem::path& folder) {
     const auto& text = checkpoint.get<char>("run.case");
-    return {{text.begin(), text.end()}, files::checkpoint, schemas_of(modules)};
+    return {{text.begin(), text.end()}, (folder / files::checkpoint).string(), schemas_of(modules)};
 }
 
 void require_same_case(const io::Case& before, const io::Case& now) {
@@ -18,6 +18,9 @@ void require_same_case(const io::Case& before, const io::Case& now) {
     auto new_values = now.values();
     for (const auto& entry : old_values) new_values.try_emplace(entry.first, "absent");
     for (const char* key : {"time.end", "time.steps", "output.checkpoint_every"}) new_values.erase(key);
+    // A run that had no [time] stands at t = 0, and may go on in any way.
+    if (!before.has("time"))
+        std::erase_if(new_values, [](const auto& entry) { return entry.first.starts_with("time."); });
     for (const auto& [key, value] : new_values) {
         const std::string& old_value = old_values.try_emplace(key, "absent").first->second;
         if (value == old_value) continue;
@@ -38,8 +41,12 @@ void store(io::Checkpoint& checkpoint, const io::Case& input, const Position& po
     checkpoint.put("run.snapshot_times", position.snapshot_times);
 }
 
-void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint, io::Case& input) {
-    input.set_default("time.dt", stored_case(modules, checkpoint).values().at("time.dt"));
+void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint, const std::filesystem::path& folder,
+                       io::Case& input) {
+    if (!input.has("time")) return;
+    for (const auto& [key, value] : stored_case(modules, checkpoint, folder).values()) {
+        if (key.starts_with("time.") && key != "time.end" && key != "time.steps") input.set_default(key, value);
+    }
 }
 
 void require_same_start(const Modules& modules, const Job& job, const std::filesystem::path& folder) {
@@ -55,7 +62,7 @@ void require_same_start(const Modules& modules, const Job& job, const std::files
 
 Position resume_position(const Modules& modules, const io::Checkpoint& checkpoint, const Job& job,
                          const std::filesystem::path& folder) {
-    require_same_case(stored_case(modules, checkpoint), job.input);
+    require_same_case(stored_case(modules, checkpoint, folder), job.input);
     const auto& steps = checkpoint.get<std::uint64_t>("run.steps", 2);
     Position position{{steps[0], checkpoint.get<double>("run.anchor", 1)[0], steps[1]},
                       checkpoint.get<std::uint64_t>("run.table_sizes", job.plan.tables.size()),
@@ -64,7 +71,7 @@ Position resume_position(const Modules& modules, const io::Checkpoint& checkpoin
     Clock clock = job.clock();
     clock.restore(position.clock);
     if (clock.beyond_end()) {
-        job.input.fail(job.input.has("time.end") ? "time.end" : "time.steps",
+        job.input.fail(job.input.has("time.steps") ? "time.steps" : "time.end",
                        fmt::format("the run to resume is already past it, at t = {:.6g} s after {} steps", clock.time(),
                                    steps[0]));
     }

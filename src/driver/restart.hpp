@@ -14,8 +14,9 @@ struct Position {
 
 void store(io::Checkpoint& checkpoint, const io::Case& input, const Position& position);
 
-/// Gives `input` the stored run's time step, unless it names one: the default may depend on the end.
-void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint, io::Case& input);
+/// Gives `input` the stored run's way of stepping, where it does not say: the defaults may depend on the end.
+void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint, const std::filesystem::path& folder,
+                       io::Case& input);
 
 /// With no checkpoint, a resumed run starts from zero in place of the folder's run. Throws InputError unless that
 /// loses nothing: it must be the same case, and not one that has already run to another end.

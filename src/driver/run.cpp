@@ -43,7 +43,7 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
     std::optional<io::Checkpoint> checkpoint;
     if (options.resume && std::filesystem::exists(folder.path() / files::checkpoint)) {
         checkpoint = io::Checkpoint::read(folder.path() / files::checkpoint);
-        inherit_time_step(modules, *checkpoint, input);
+        inherit_time_step(modules, *checkpoint, folder.path(), input);
     }
     const Job job(modules, std::move(input), options.device);
     if (options.resume && !checkpoint) require_same_start(modules, job, folder.path());
@@ -53,6 +53,7 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
         folder.require_available(name);
     }
     for (const TablePlan& table : job.plan.tables) folder.require_available(table.file);
+    for (const io::InputFile& file : job.input.files()) folder.require_available(file.stored_name);
     if (hooks.on_start) hooks.on_start(job);
 
     runtime::Device device(job.device, {.profile = options.profile});
@@ -60,7 +61,9 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
     if (checkpoint) simulation->restore(*checkpoint);
     checkpoint.reset();
     TimeLoop loop(job, *simulation, folder, start);
-    const double setup_seconds = since_start.seconds() - device.build_seconds();
+    const double built_before = device.build_seconds();
+    const double setup_seconds = since_start.seconds() - built_before;
+    const double work_before = simulation->work_done();
 
     Json summary = first_summary(job);
     Json results;
@@ -73,16 +76,16 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
     } catch (const std::exception& error) {
         summary["error"] = error.what();
     }
-    const double solve_seconds = since_first_step.seconds() - loop.output_seconds();
-    const auto steps_taken = static_cast<double>(loop.clock().state().steps - start.clock.steps);
+    const double solve_seconds =
+        since_first_step.seconds() - loop.output_seconds() - (device.build_seconds() - built_before);
     summary["steps"] = loop.clock().state().steps;
     summary["time"] = loop.clock().time();
-    summary["dt"] = job.plan.dt;
+    summary["dt"] = job.input.has("time.dt") ? Json(job.plan.dt) : Json();
     summary["seconds"] = {{"setup", setup_seconds},
                           {"build", device.build_seconds()},
                           {"solve", solve_seconds},
                           {"output", loop.output_seconds()}};
-    summary["throughput"] = {{"value", steps_taken * job.plan.work_per_step / solve_seconds},
+    summary["throughput"] = {{"value", (simulation->work_done() - work_before) / solve_seconds},
                              {"unit", job.plan.work_unit + "/s"}};
     summary["device_memory_bytes"] = device.memory_in_use();
     summary["warnings"] = warnings;

@@ -26,11 +26,17 @@ TimeLoop::TimeLoop(const Job& job, Simulation& simulation, io::OutputFolder& fol
     if (resuming) keep.insert(files::checkpoint);
     for (std::size_t i = 0; i < start.table_sizes.size(); ++i) keep.insert(job.plan.tables[i].file);
     for (const double time : start.snapshot_times) {
-        snapshots_.push_back({time, snapshot_name(snapshots_.size())});
-        keep.insert(files::fields + snapshots_.back().file);
+        for (const std::string& name : snapshot_names()) keep.insert(name);
+        add_snapshot(time);
+    }
+    for (const io::InputFile& file : job.input.files()) {
+        if (resuming) keep.insert(file.stored_name);
     }
     folder_.begin(keep);
 
+    for (const io::InputFile& file : job.input.files()) {
+        if (!resuming) runtime::write_file(folder_.claim(file.stored_name), file.bytes);
+    }
     runtime::write_file(folder_.claim(files::input), job.input.to_toml());
     for (std::size_t i = 0; i < job.plan.tables.size(); ++i) {
         const TablePlan& table = job.plan.tables[i];
@@ -42,7 +48,7 @@ TimeLoop::TimeLoop(const Job& job, Simulation& simulation, io::OutputFolder& fol
 
 bool TimeLoop::run(runtime::Device& device, const RunHooks& hooks) {
     try {
-        const bool completed = step_to_end(device, hooks);
+        const bool completed = prepare(device, hooks) && step_to_end(device, hooks);
         publish();
         return completed;
     } catch (const std::exception&) {
@@ -53,56 +59,73 @@ bool TimeLoop::run(runtime::Device& device, const RunHooks& hooks) {
     }
 }
 
-bool TimeLoop::step_to_end(runtime::Device& device, const RunHooks& hooks) {
-    constexpr double publish_every = 2;
-    const double checkpoint_every = job_.input.number("output.checkpoint_every");
-    Pacer pacer(device, job_.plan.work_per_step, job_.plan.work_unit, clock_.fraction_done());
-    runtime::Stopwatch since_checkpoint;
-    runtime::Stopwatch since_publishing;
+bool TimeLoop::prepare(runtime::Device& device, const RunHooks& hooks) {
+    Pacer pacer(device, job_.plan.work_unit);
+    const Outputs outputs{tables_, [this](double time) { write_snapshot(time); }};
+    while (const auto activity = simulation_.prepare(outputs)) {
+        if (pacer.tick() && !look_up(hooks, {.activity = *activity})) return false;
+    }
+    return true;
+}
 
+bool TimeLoop::step_to_end(runtime::Device& device, const RunHooks& hooks) {
+    Pacer pacer(device, job_.plan.work_unit, clock_.fraction_done());
+    const double work_before = simulation_.work_done();
+    const auto end_interferes = [&] {
+        return job_.plan.adaptive ? clock_.end_may_cut(simulation_.longest_next_step()) : clock_.end_cuts_step();
+    };
     // A checkpoint always comes before the output that is due at its time, which a resumed run then writes.
-    while (!clock_.finished() && !clock_.end_cuts_step()) {
-        step();
-        if (!pacer.tick()) continue;
-        if (hooks.on_progress)
-            hooks.on_progress(pacer.progress(clock_.fraction_done(), clock_.time(), clock_.state().steps));
-        const bool stop = hooks.should_stop && hooks.should_stop();
-        if (stop || since_checkpoint.seconds() >= checkpoint_every) {
-            write_checkpoint();
-            since_checkpoint = {};
-        }
-        if (stop) return false;
-        if (since_publishing.seconds() >= publish_every) {
-            simulation_.flush();
-            publish();
-            since_publishing = {};
-        }
+    while (!clock_.finished() && !end_interferes()) {
+        step(false);
+        if (pacer.tick() && !look_up(hooks, pacer.progress(clock_.fraction_done(), clock_.time(), clock_.state().steps,
+                                                           simulation_.work_done() - work_before)))
+            return false;
     }
     write_checkpoint();
-    if (!clock_.finished()) step();
+    while (!clock_.finished()) step(true);
     write_due_output();
     simulation_.flush();
     return true;
 }
 
-void TimeLoop::step() {
+/// Reports progress, and saves what is due by the wall clock. False if the run is to stop.
+bool TimeLoop::look_up(const RunHooks& hooks, const Progress& progress) {
+    constexpr double publish_every = 2;
+    if (hooks.on_progress) hooks.on_progress(progress);
+    const bool stop = hooks.should_stop && hooks.should_stop();
+    if (stop || since_checkpoint_.seconds() >= job_.input.number("output.checkpoint_every")) {
+        write_checkpoint();
+        since_checkpoint_ = {};
+    } else if (since_publishing_.seconds() >= publish_every) {
+        simulation_.flush();
+        publish();
+        since_publishing_ = {};
+    }
+    return !stop;
+}
+
+void TimeLoop::step(bool towards_end) {
     write_due_output();
     const double t = clock_.time();
-    simulation_.advance(t, clock_.advance());
+    if (!job_.plan.adaptive) return simulation_.advance(t, clock_.advance());
+    clock_.advance_to(simulation_.adapt(t, [&](double time) { return clock_.stop_after(time, towards_end); }));
 }
 
 void TimeLoop::write_due_output() {
-    if (const auto time = clock_.due(cadences_.back())) {
-        simulation_.flush();
-        const runtime::Stopwatch watch;
-        const std::string name = snapshot_name(snapshots_.size());
-        simulation_.write_fields(folder_.claim(files::fields + name));
-        snapshots_.push_back({*time, name});
-        output_seconds_ += watch.seconds();
-    }
+    if (const auto time = clock_.due(cadences_.back())) write_snapshot(*time);
     for (std::size_t i = 0; i < tables_.size(); ++i) {
         if (const auto time = clock_.due(cadences_[i])) simulation_.record(i, *time, tables_[i]);
     }
+}
+
+void TimeLoop::write_snapshot(double time) {
+    simulation_.flush();
+    const runtime::Stopwatch watch;
+    std::vector<std::filesystem::path> paths;
+    for (const std::string& name : snapshot_names()) paths.push_back(folder_.claim(name));
+    simulation_.write_fields(paths, clock_.time());
+    add_snapshot(time);
+    output_seconds_ += watch.seconds();
 }
 
 void TimeLoop::write_checkpoint() {
@@ -127,8 +150,16 @@ void TimeLoop::publish() {
     snapshots_listed_ = snapshots_.size();
 }
 
-std::string TimeLoop::snapshot_name(std::size_t index) const {
-    return fmt::format("fields_{:06}{}", index, job_.plan.field_extension);
+/// Those of the next snapshot, in the run's folder.
+std::vector<std::string> TimeLoop::snapshot_names() const {
+    std::vector<std::string> names;
+    for (const std::string& ending : job_.plan.field_endings)
+        names.push_back(fmt::format("{}fields_{:06}{}", files::fields, snapshots_.size(), ending));
+    return names;
+}
+
+void TimeLoop::add_snapshot(double time) {
+    snapshots_.push_back({time, std::filesystem::path(snapshot_names().front()).filename().string()});
 }
 
 }  // namespace fieldkiln::driver

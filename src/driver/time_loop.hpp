@@ -21,12 +21,16 @@ public:
     [[nodiscard]] double output_seconds() const noexcept { return output_seconds_; }
 
 private:
+    bool prepare(runtime::Device& device, const RunHooks& hooks);
     bool step_to_end(runtime::Device& device, const RunHooks& hooks);
-    void step();
+    bool look_up(const RunHooks& hooks, const Progress& progress);
+    void step(bool towards_end);
     void write_due_output();
+    void write_snapshot(double time);
     void write_checkpoint();
     void publish();
-    [[nodiscard]] std::string snapshot_name(std::size_t index) const;
+    [[nodiscard]] std::vector<std::string> snapshot_names() const;
+    void add_snapshot(double time);
 
     const Job& job_;
     Simulation& simulation_;
@@ -37,6 +41,8 @@ private:
     std::vector<io::Snapshot> snapshots_;
     std::size_t snapshots_listed_ = 0;
     double output_seconds_ = 0;
+    runtime::Stopwatch since_checkpoint_;
+    runtime::Stopwatch since_publishing_;
 };
 
 }  // namespace fieldkiln::driver

@@ -20,6 +20,7 @@ public:
     }
 
     std::string statements;
+    std::vector<Scalar> fields;
     std::vector<Scalar> parameters;
 
 private:
@@ -28,7 +29,10 @@ private:
             parameters.push_back(node);
             return fmt::format("parameters[{}]", parameters.size() - 1);
         }
-        if (node.op() == Op::variable) return {"xyz"[static_cast<int>(node.number())]};
+        if ((node.uses() & only(Variable::t)) == 0) {
+            fields.push_back(node);
+            return fmt::format("samples[{} * stride]", fields.size() - 1);
+        }
         const std::string formula = formula_of(node);
         std::string name = fmt::format("v{}", names_.size());
         statements += fmt::format("    const real {} = {};\n", name, formula);
@@ -55,10 +59,10 @@ private:
 OpenClFunction to_opencl(const Scalar& expression, const std::string& name) {
     Emitter emitter;
     const std::string result = emitter.emit(expression);
-    return {fmt::format("INLINE real {}(const real x, const real y, const real z, global const real* parameters) {{\n"
+    return {fmt::format("INLINE real {}(global const real* samples, const size_t stride, const real* parameters) {{\n"
                         "{}    return {};\n}}\n",
                         name, emitter.statements, result),
-            std::move(emitter.parameters)};
+            std::move(emitter.fields), std::move(emitter.parameters)};
 }
 
 }  // namespace fieldkiln::expr

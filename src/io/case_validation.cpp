@@ -18,9 +18,13 @@ public:
     void check_table(toml::table& table, const std::string& key, const std::string& schema_path) {
         const auto declared_keys = data_.keys_in(schema_path);
         reject_unknown(table, key, declared_keys);
-        for (const auto& [name, declared] : declared_keys) settle_alternative(table, key, name, *declared);
         for (const auto& [name, declared] : declared_keys) {
-            if (!table.contains(name) && !table.contains(declared->alternative)) {
+            for (const std::string& other : declared->alternatives) settle_alternative(table, key, name, other);
+        }
+        for (const auto& [name, declared] : declared_keys) {
+            if (!table.contains(name) && std::ranges::none_of(declared->alternatives, [&](const std::string& other) {
+                    return table.contains(other);
+                })) {
                 if (declared->required) data_.fail(joined(key, name), missing(*declared));
                 if (!declared->fallback.empty()) assign(table, name, declared->fallback, "default");
             }
@@ -30,7 +34,7 @@ public:
 
 private:
     static std::string missing(const Key& declared) {
-        const std::string other = declared.alternative.empty() ? "" : ", or the key " + declared.alternative;
+        const std::string other = declared.alternatives.empty() ? "" : ", or the key " + declared.alternatives[0];
         return fmt::format("missing; expected {}{}", expected_value(declared), other);
     }
 
@@ -61,13 +65,13 @@ private:
 
     /// Of two keys that exclude each other, one from the command line replaces one from the file.
     void settle_alternative(toml::table& table, const std::string& key, const std::string& name,
-                            const Key& declared) const {
-        if (declared.alternative.empty() || !table.contains(name) || !table.contains(declared.alternative)) return;
+                            const std::string& other) const {
+        if (!table.contains(name) || !table.contains(other)) return;
         const auto overridden = [&](const std::string& which) { return is_override(*table.get(which)); };
-        if (overridden(name) == overridden(declared.alternative)) {
-            data_.fail(joined(key, name), fmt::format("give either {} or {}, not both", name, declared.alternative));
+        if (overridden(name) == overridden(other)) {
+            data_.fail(joined(key, name), fmt::format("give either {} or {}, not both", name, other));
         }
-        table.erase(overridden(name) ? declared.alternative : name);
+        table.erase(overridden(name) ? other : name);
     }
 
     void check(toml::node& node, const std::string& key, const Key& declared) {
@@ -111,9 +115,12 @@ private:
     void check_numbers(const toml::node& node, const std::string& key, const Key& declared) {
         if (!node.is_number() && !node.is_string() && !node.is_array()) unexpected(node, key, declared);
         const expr::Value value = data_.evaluate(node, key, declared.varies);
-        const bool list = declared.shape == expr::Shape{any_length};
-        if (value.entries.empty() || (list ? value.shape.size() > 1 : value.shape != declared.shape))
-            unexpected(node, key, declared);
+        expr::Shape shape = declared.shape;
+        if (!shape.empty() && shape[0] == any_length) {
+            shape.erase(shape.begin());
+            if (value.shape.size() > shape.size()) shape.insert(shape.begin(), value.shape[0]);
+        }
+        if (value.entries.empty() || value.shape != shape) unexpected(node, key, declared);
         for (const expr::Scalar& entry : value.entries) {
             if (entry.uses() != 0) continue;
             const double number = entry.number();

@@ -45,9 +45,9 @@ std::string expected_value(const Key& key) {
                        : key.bound == Bound::not_negative ? "non-negative "
                                                           : "";
     const std::string noun = fmt::format("{}{}", sign, key.type == Type::integer ? "whole number" : "number");
-    std::string text =
-        key.shape.empty() || list ? "a " + noun : fmt::format("{} {}s", fmt::join(key.shape, " x "), noun);
-    if (list) text += " or a list of them";
+    const expr::Shape item(key.shape.begin() + (list ? 1 : 0), key.shape.end());
+    std::string text = item.empty() ? "a " + noun : fmt::format("{} {}s", fmt::join(item, " x "), noun);
+    if (list) text += item.empty() ? " or a list of them" : " or a list of such vectors";
     std::vector<std::string> variables;
     if ((key.varies & expr::position_variables) != 0) variables.emplace_back("x, y, z");
     if ((key.varies & expr::only(expr::Variable::t)) != 0) variables.emplace_back("t");

@@ -1,6 +1,7 @@
 #include "figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -17,7 +18,8 @@ using report::Plot;
 std::string component_name(std::size_t c) { return fmt::format("m{}", axis_names[c]); }
 
 std::string occasion(const Setup& setup, std::size_t system, double t) {
-    return fmt::format("at t = {:.4g} s{}", t, setup.model.systems() > 1 ? ", " + setup.label(system) : "");
+    if (!setup.scheme) return setup.loop ? fmt::format("at point {}", t) : "at the minimum";
+    return fmt::format("at t = {:.4g} s{}", t, setup.systems() > 1 ? ", " + setup.label(system) : "");
 }
 
 /// At most `most` of the indices below `count`, evenly spread, with the first and the last.
@@ -53,7 +55,7 @@ void add_thermal(std::vector<Figure>& all, const Json& results) {
 }
 
 void add_traces(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder) {
-    const std::size_t systems = setup.model.systems();
+    const std::size_t systems = setup.systems();
     const io::Table table =
         io::read_table(folder / table_file, std::clamp<std::size_t>(400'000 / systems, 8, systems == 1 ? 4000 : 800));
     const auto& t = table["t"];
@@ -74,14 +76,35 @@ void add_traces(std::vector<Figure>& all, const Setup& setup, const std::filesys
     Plot moments{"Mean magnetisation", {"t", "s"}, {"m", ""}};
     for (std::size_t c = 0; c < 3; ++c) moments.series.push_back({component_name(c), t, table[component_name(c)]});
     Plot energies{"Energy", {"t", "s"}, {"E", "J"}, {{"total", t, table["E_total"]}}};
-    for (const EnergyTerm& term : setup.energy_terms())
-        energies.series.push_back({term.name.substr(2), t, table[term.name]});
+    for (const std::string& name : table.names) {
+        if (name.starts_with("E_") && name != "E_total") energies.series.push_back({name.substr(2), t, table[name]});
+    }
     all.insert(all.end(), {moments, energies});
+    if (setup.charge_column)
+        all.emplace_back(Plot{"Topological charge", {"t", "s"}, {"Q", ""}, {{"", t, table["topological_charge"]}}});
+}
+
+void add_loop(std::vector<Figure>& all, const Loop& loop, const std::filesystem::path& folder) {
+    const io::Table table = io::read_table(folder / table_file, 4000);
+    const auto along_axis = [&](const char* quantity) {
+        std::vector<double> values(table["t"].size());
+        for (std::size_t c = 0; c < 3; ++c) {
+            const auto& column = table[fmt::format("{}{}", quantity, axis_names[c])];
+            for (std::size_t i = 0; i < values.size(); ++i) values[i] += loop.axis[c] * column[i];
+        }
+        return values;
+    };
+    const report::Quantity field{fmt::format("B along ({:.3g})", fmt::join(loop.axis, ", ")), "T"};
+    const std::vector<double> b = along_axis("B");
+    Plot components{"Components of the mean magnetisation", field, {"m", ""}};
+    for (std::size_t c = 0; c < 3; ++c) components.series.push_back({component_name(c), b, table[component_name(c)]});
+    all.insert(all.end(),
+               {Plot{"Hysteresis loop", field, {"m along B", ""}, {{"", b, along_axis("m")}}, 0.0}, components});
 }
 
 void add_profile(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder, std::size_t axis) {
     const std::string name(axis_names[axis]);
-    const std::size_t positions = setup.model.grid.cells[axis];
+    const std::size_t positions = setup.magnet.grid.cells[axis];
     const io::Table table = io::read_table(folder / profile_file(axis), 1, positions);
     if (table["t"].empty()) return;
     const auto last_profile = [&](const std::vector<double>& column) {
@@ -89,8 +112,10 @@ void add_profile(std::vector<Figure>& all, const Setup& setup, const std::filesy
         for (const std::size_t i : spread(positions, 2000)) values.push_back(column[column.size() - positions + i]);
         return values;
     };
-    for (const std::size_t system : spread(setup.model.systems(), 2)) {
-        Plot plot{fmt::format("Profile {}", occasion(setup, system, table["t"].back())), {name, "m"}, {"m", ""}};
+    for (const std::size_t system : spread(setup.systems(), 2)) {
+        Plot plot{setup.loop ? "Profile at the last point" : "Profile " + occasion(setup, system, table["t"].back()),
+                  {name, "m"},
+                  {"m", ""}};
         for (std::size_t c = 0; c < 3; ++c) {
             plot.series.push_back({component_name(c), last_profile(table[name]),
                                    last_profile(table[setup.prefix(system) + component_name(c)])});
@@ -99,25 +124,24 @@ void add_profile(std::vector<Figure>& all, const Setup& setup, const std::filesy
     }
 }
 
-/// Every component of a single system. Of a batch, the largest component in a few of its systems.
+/// The direction of m in a few systems, and every component of a single one.
 void add_pictures(std::vector<Figure>& all, const Setup& setup, const std::filesystem::path& folder,
                   const io::Snapshot& snapshot) {
-    for (const std::size_t system : spread(setup.model.systems(), 4)) {
+    for (const std::size_t system : spread(setup.systems(), 4)) {
         const io::ImageSlice slice = io::read_slice(folder / snapshot.file, setup.prefix(system) + 'm', 200);
-        std::array<std::vector<double>, 3> components;
-        Vector squares{};
-        for (const Vector& m : slice.vectors) {
-            for (std::size_t c = 0; c < 3; ++c) squares[c] += components[c].emplace_back(m[c]) * m[c];
-        }
-        const auto along = [&](std::size_t a) { return report::Quantity{std::string(axis_names[slice.axes[a]]), "m"}; };
-        for (std::size_t c = 0; c < 3; ++c) {
-            if (setup.model.systems() > 1 && &squares[c] != std::ranges::max_element(squares)) continue;
-            all.emplace_back(report::Picture{
-                fmt::format("{} in the middle plane {}", component_name(c), occasion(setup, system, snapshot.time)),
-                {along(0), along(1)},
-                slice.extent,
-                slice.size,
-                components[c]});
+        const std::string where = "in the middle plane " + occasion(setup, system, snapshot.time);
+        const std::array order{slice.axes[0], slice.axes[1], 3 - slice.axes[0] - slice.axes[1]};
+        const auto along = [&](std::size_t a) { return report::Quantity{std::string(axis_names[order[a]]), "m"}; };
+        report::DirectionPicture wheel{
+            "m " + where, {along(0), along(1)},
+            slice.extent, slice.size,
+            {},           {component_name(order[0]), component_name(order[1]), component_name(order[2])}};
+        for (const Vector& m : slice.vectors) wheel.vectors.push_back({m[order[0]], m[order[1]], m[order[2]]});
+        all.emplace_back(wheel);
+        for (std::size_t c = 0; c < 3 && setup.systems() == 1; ++c) {
+            report::Picture picture{component_name(c) + ' ' + where, wheel.axes, slice.extent, slice.size};
+            for (const Vector& m : slice.vectors) picture.values.push_back(m[c]);
+            all.emplace_back(picture);
         }
     }
 }
@@ -128,7 +152,8 @@ std::vector<Figure> figures(const driver::RunFolder& run) {
     const Setup setup = read_setup(run.input);
     std::vector<Figure> all;
     add_thermal(all, run.results);
-    add_traces(all, setup, run.path);
+    if (setup.scheme) add_traces(all, setup, run.path);
+    if (setup.loop) add_loop(all, *setup.loop, run.path);
     for (const std::size_t axis : setup.profile_axes) add_profile(all, setup, run.path, axis);
     if (run.snapshot) add_pictures(all, setup, run.path, *run.snapshot);
     return all;

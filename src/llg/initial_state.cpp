@@ -23,7 +23,7 @@ expr::Value to_expression(const Walls& walls) {
 }
 
 template <std::floating_point Real>
-std::vector<Real> sample(const expr::Value& m, const Grid& grid) {
+std::vector<Real> sample(const expr::Value& m, const Grid& grid, const std::function<bool(std::size_t)>& occupied) {
     expr::Evaluator evaluate(m.entries);
     expr::Variables uses = 0;
     for (const expr::Scalar& entry : m.entries) uses |= entry.uses();
@@ -36,11 +36,12 @@ std::vector<Real> sample(const expr::Value& m, const Grid& grid) {
         const std::size_t k = row / ny;
         Real* const out = &values[3 * nx * row];
         // Along an axis that the expressions do not use, the first row serves for all.
-        if (const std::size_t twin = (varies(2) ? k : 0) * ny + (varies(1) ? j : 0); twin != row) {
+        if (const std::size_t twin = (varies(2) ? k : 0) * ny + (varies(1) ? j : 0); twin != row && !occupied) {
             std::copy_n(&values[3 * nx * twin], 3 * nx, out);
             continue;
         }
         for (std::size_t i = 0; i < nx; ++i) {
+            if (occupied && !occupied(nx * row + i)) continue;
             const auto v = evaluate({grid.position(0, i), grid.position(1, j), grid.position(2, k), 0});
             const double size = length({v[0], v[1], v[2]});
             if (!std::isnormal(size)) {
@@ -53,7 +54,7 @@ std::vector<Real> sample(const expr::Value& m, const Grid& grid) {
     return values;
 }
 
-template std::vector<float> sample(const expr::Value&, const Grid&);
-template std::vector<double> sample(const expr::Value&, const Grid&);
+template std::vector<float> sample(const expr::Value&, const Grid&, const std::function<bool(std::size_t)>&);
+template std::vector<double> sample(const expr::Value&, const Grid&, const std::function<bool(std::size_t)>&);
 
 }  // namespace fieldkiln::llg

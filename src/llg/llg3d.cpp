@@ -8,6 +8,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fieldkiln/llg/initial_state.hpp>
 #include <fieldkiln/llg/profiles.hpp>
+#include <fieldkiln/llg/solver.hpp>
 #include <fieldkiln/llg/time_step.hpp>
 #include <fieldkiln/runtime/error.hpp>
 #include <fieldkiln/runtime/files.hpp>
@@ -60,12 +61,12 @@ Results simulate_in(runtime::Device& device, const Parameters& p, const driver::
     if (p.init_type != "0")
         solver.state().upload(sample<Real>(to_expression(initial_walls(p, solver.model())), solver.model().grid));
     std::optional<Profiles<Real>> profiles;
-    if (p.n_profile != 0) profiles.emplace(device, solver, 0);
+    if (p.n_profile != 0) profiles.emplace(device, solver.model().grid, solver.layout(), 0);
 
     Results results;
     double sum = 0;
     const Step step{p.dt, {p.h_ext, 0, 0}, {p.h_ext, 0, 0}};
-    driver::Pacer pacer(device, static_cast<double>(solver.model().grid.count()), work_unit);
+    driver::Pacer pacer(device, work_unit);
     const runtime::Stopwatch watch;
     double t = 0;
     for (std::int64_t done = 0; done <= p.n; ++done, t += p.dt) {
@@ -73,7 +74,7 @@ Results simulate_in(runtime::Device& device, const Parameters& p, const driver::
         const std::int64_t n = std::max<std::int64_t>(done - 1, 0);
         if (profiles && (p.n_profile > 0 ? n % p.n_profile == 0 : done == p.n)) {
             results.profile_times.push_back(t);
-            profiles->record([&](std::span<const Vector> means) {
+            profiles->record(solver.state(), [&](std::span<const Vector> means) {
                 for (std::size_t i = 0; i < 3 * means.size(); ++i)
                     results.profiles[i % 3].push_back(means[i / 3][i % 3]);
             });
@@ -93,7 +94,8 @@ Results simulate_in(runtime::Device& device, const Parameters& p, const driver::
         }
         if (pacer.tick() && on_progress && p.n > 0) {
             on_progress(pacer.progress(static_cast<double>(done) / static_cast<double>(p.n), t,
-                                       static_cast<std::uint64_t>(done)));
+                                       static_cast<std::uint64_t>(done),
+                                       static_cast<double>(done) * static_cast<double>(solver.model().grid.count())));
         }
     }
     solver.flush();

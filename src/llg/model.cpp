@@ -23,6 +23,12 @@ Material preset(std::string_view name) {
 
 double Model::hottest() const { return std::ranges::max(temperatures); }
 
+double Model::bias_correction() const {
+    const double alpha2 = material.alpha * material.alpha;
+    return correct_step_bias ? (5 - 3 * alpha2) / (2 + 2 * alpha2) + (coupled(0) || coupled(1) || coupled(2) ? 1 : 0)
+                             : 0;
+}
+
 void validate(const Model& model) {
     const auto require = [](bool holds, const char* message) {
         if (!holds) throw InputError(message);

@@ -11,12 +11,6 @@ namespace {
 
 using driver::Json;
 
-Json state_json(const Setup& setup, const Observation& seen) {
-    Json state{{"m", seen.m}, {"E_total", seen.total_energy()}};
-    for (const EnergyTerm& term : setup.energy_terms()) state[term.name] = seen.*term.value;
-    return state;
-}
-
 Json thermal_json(const ThermalResult& result) {
     const auto& m = result.m;
     return {
@@ -52,12 +46,32 @@ void warn_of_short_averages(const std::vector<ThermalResult>& results, std::vect
 
 }  // namespace
 
-Json results_json(const Setup& setup, std::span<const Observation> last, const ThermalAverages& averages,
-                  std::vector<std::string>& warnings) {
-    Json results = Json::object();
-    if (last.size() == 1) results["final"] = state_json(setup, last.front());
-    if (!setup.thermal) return results;
+Json state_json(std::span<const EnergyTerm> terms, const Observation& seen, std::optional<double> charge) {
+    Json state{{"m", seen.m}, {"E_total", seen.total_energy()}};
+    for (const EnergyTerm& term : terms) state[term.column] = seen.*term.value;
+    if (charge) state["topological_charge"] = *charge;
+    return state;
+}
 
+Json loop_json(const Loop& loop, std::span<const double> m_along) {
+    std::vector<double> coercive;
+    std::vector<double> remanence;
+    for (std::size_t i = 1; i < m_along.size(); ++i) {
+        const std::array b{mu0 * dot(loop.fields[i - 1], loop.axis), mu0 * dot(loop.fields[i], loop.axis)};
+        const std::array m{m_along[i - 1], m_along[i]};
+        // The value of one where the other passes zero. A point at zero belongs to the step that reaches it.
+        const auto add_crossing = [](std::vector<double>& list, const auto& passing, const auto& wanted) {
+            if (passing[0] != 0 && passing[0] * passing[1] <= 0)
+                list.push_back(std::lerp(wanted[0], wanted[1], passing[0] / (passing[0] - passing[1])));
+        };
+        add_crossing(coercive, m, b);
+        add_crossing(remanence, b, m);
+    }
+    return {{"points", m_along.size()}, {"axis", loop.axis}, {"coercive_B", coercive}, {"remanence", remanence}};
+}
+
+void add_thermal_results(Json& results, const Setup& setup, const ThermalAverages& averages,
+                         std::vector<std::string>& warnings) {
     const std::vector<ThermalResult> thermal = averages.results(!setup.average_from);
     warn_of_short_averages(thermal, warnings);
     results["thermal"] = Json::array();
@@ -70,7 +84,6 @@ Json results_json(const Setup& setup, std::span<const Observation> last, const T
             results["curie_note"] =
                 "the temperatures do not span both a peak of the susceptibility and a loss of order";
     }
-    return results;
 }
 
 }  // namespace fieldkiln::llg

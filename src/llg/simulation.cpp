@@ -1,96 +1,128 @@
 #include "simulation.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <fieldkiln/expr/evaluator.hpp>
+#include <deque>
+#include <fieldkiln/io/ovf.hpp>
 #include <fieldkiln/llg/profiles.hpp>
+#include <fieldkiln/llg/topological_charge.hpp>
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "dynamics.hpp"
 #include "results.hpp"
+#include "statics.hpp"
+#include "tables.hpp"
 
 namespace fieldkiln::llg {
 namespace {
 
+/// A batch with the magnet's whole moment, for its susceptibility.
+Model mean_model(const Cells& cells) {
+    return {.grid = cells.grid(),
+            .material = {.saturation = cells.total_saturation() / static_cast<double>(cells.grid().count())},
+            .temperatures = cells.magnet().temperatures};
+}
+
 template <std::floating_point Real>
 class Simulation final : public driver::Simulation {
 public:
-    Simulation(runtime::Device& device, const Setup& setup, std::span<const Real> initial)
-        : setup_(setup),
-          terms_(setup.energy_terms()),
-          field_(setup.field.entries),
-          solver_(device, setup.model),
-          averages_(setup.model, setup.temperatures) {
+    Simulation(runtime::Device& device, Problem problem, std::span<const Real> initial)
+        : device_(&device),
+          problem_(std::move(problem)),
+          setup_(problem_.setup),
+          averages_(mean_model(*problem_.cells), setup_.temperatures) {
+        if (!problem_.fused) magnet_.emplace(device, problem_.cells, problem_.adds_field());
+        if (setup_.minimize || setup_.loop) statics_.emplace(problem_, *magnet_);
+        if (!statics_) dynamics();
         if (initial.size() == 3) {
-            solver_.state().fill({initial[0], initial[1], initial[2]});
+            state().fill({initial[0], initial[1], initial[2]});
         } else {
-            solver_.state().upload(initial);
+            state().upload(initial);
         }
-        for (const std::size_t axis : setup.profile_axes) profiles_.emplace_back(device, solver_, axis);
+        for (const std::size_t axis : setup_.profile_axes)
+            profiles_.emplace_back(device, setup_.magnet.grid, layout(), axis, magnet());
     }
 
-    void advance(double t, double dt) override {
-        // The step kernel sums the state it starts from, so a row costs no launch of its own.
-        const std::optional<Row> row = std::exchange(waiting_row_, {});
-        const bool sampled = setup_.thermal && t >= setup_.average_from.value_or(0) - 1e-6 * dt;
-        const Step step{dt, field_at(t), field_at(t + dt), row.has_value()};
-        solver_.step(step, [this, row, sampled](std::span<const Observation> seen) {
-            if (row) write_row(*row, seen);
-            if (sampled) averages_.add(seen);
-        });
-        if (std::isfinite(length(step.field_start) + length(step.field_end))) return;
-        try {
-            solver_.flush();
-        } catch (const Error& error) {
-            throw Error(fmt::format("{}: the applied field is not finite at t = {:.6g} s", error.what(),
-                                    std::isfinite(length(step.field_start)) ? t + dt : t));
-        }
+    std::optional<std::string> prepare(const driver::Outputs& outputs) override {
+        if (!statics_) return std::nullopt;
+        return statics_->advance([this] { return problem_.has_charge() ? present_charge() : 0; },
+                                 [&](std::size_t point, const auto& minimum) { write_point(outputs, point, minimum); });
+    }
+
+    void advance(double t, double dt) override { step(t, dt, dt); }
+    double adapt(double t, const driver::NextStop& next_stop) override { return step(t, next_stop, 0); }
+    double longest_next_step() override { return dynamics().longest_next_step(); }
+
+    double work_done() const override {
+        return static_cast<double>(magnet_ ? magnet_->evaluations() : steps_taken_) *
+               static_cast<double>(setup_.magnet.grid.count() * setup_.systems());
     }
 
     void record(std::size_t table, double t, io::TableWriter& writer) override {
-        const Row row{t, &writer};
         if (table == 0) {
-            waiting_row_ = row;
+            waiting_row_ = {t, &writer};
+            if (setup_.charge_column)
+                charge().record(state(),
+                                [this](std::span<const double> all) { charges_.emplace_back(all.begin(), all.end()); });
             return;
         }
-        profiles_[table - 1].record([this, row, axis = setup_.profile_axes[table - 1]](std::span<const Vector> means) {
-            write_profile(row, axis, means);
-        });
+        profiles_[table - 1].record(
+            state(), [this, t, &writer, axis = setup_.profile_axes[table - 1]](std::span<const Vector> means) {
+                // The solver throws, since it knows the step and the cell.
+                if (!std::ranges::all_of(means, [](const Vector& m) { return std::isfinite(dot(m, m)); }))
+                    flush_solver();
+                write_profile(writer, setup_.magnet.grid, axis, t, means);
+            });
     }
 
     void flush() override {
-        if (const auto row = std::exchange(waiting_row_, {})) {
+        if (statics_) statics_->settle();
+        if (const auto row = std::exchange(waiting_row_, {}))
             observe(row->t, [this, row = *row](std::span<const Observation> seen) { write_row(row, seen); });
-        }
         for (Profiles<Real>& profile : profiles_) profile.flush();
-        solver_.flush();
+        flush_solver();
     }
 
-    void write_fields(const std::filesystem::path& file) const override {
+    void write_fields(std::span<const std::filesystem::path> files, double t) override {
+        const io::ImageGrid grid{setup_.magnet.grid.cells, setup_.magnet.grid.cell_size};
+        const std::vector<Real> values = state().download();
+        const std::size_t each = values.size() / setup_.systems();
         std::vector<std::string> names;
-        for (std::size_t system = 0; system < setup_.model.systems(); ++system)
+        for (std::size_t system = 0; system < setup_.systems(); ++system) {
             names.push_back(setup_.prefix(system) + 'm');
-        io::write_image<Real>(file, {setup_.model.grid.cells, setup_.model.grid.cell_size}, names,
-                              solver_.state().download());
+            if (setup_.ovf)
+                io::write_ovf<Real>(files[1 + system], grid, std::span(values).subspan(system * each, each), t);
+        }
+        io::write_image<Real>(files[0], grid, names, values);
     }
 
-    void save(io::Checkpoint& checkpoint) const override {
-        checkpoint.put("m", solver_.state().download());
-        checkpoint.put("noise_step", std::vector{solver_.steps_done()});
+    void save(io::Checkpoint& checkpoint) override {
+        checkpoint.put("m", state().download());
+        checkpoint.put("noise_step", std::vector{steps_});
         checkpoint.put("averages", averages_.series().pack());
+        if (statics_) statics_->save(checkpoint);
+        if (dynamics_) dynamics_->save(checkpoint);
     }
 
     void restore(const io::Checkpoint& checkpoint) override {
-        solver_.state().upload(checkpoint.get<Real>("m", 3 * solver_.layout().owned_values()));
-        solver_.set_steps_done(checkpoint.get<std::uint64_t>("noise_step", 1)[0]);
+        state().upload(checkpoint.get<Real>("m", 3 * layout().owned_values()));
+        steps_ = checkpoint.get<std::uint64_t>("noise_step", 1)[0];
         averages_.series().unpack(checkpoint.get<double>("averages"));
+        if (statics_) statics_->restore(checkpoint);
+        if (setup_.scheme && (!statics_ || statics_->finished())) dynamics().restore(checkpoint);
     }
 
     driver::Json results(double t, std::vector<std::string>& warnings) override {
-        if (observed_at_step_ != solver_.steps_done()) observe(t, [](std::span<const Observation>) {});
-        solver_.flush();
-        return results_json(setup_, last_observed_, averages_, warnings);
+        driver::Json results = driver::Json::object();
+        if (statics_) statics_->add_results(results);
+        if (statics_ && !statics_->finished()) return results;
+        if (observed_at_step_ != steps_) observe(t, [](std::span<const Observation>) {});
+        flush_solver();
+        if (setup_.systems() == 1)
+            results["final"] = state_json(problem_.terms, last_observed_,
+                                          problem_.has_charge() ? std::optional(present_charge()) : std::nullopt);
+        if (setup_.thermal) add_thermal_results(results, setup_, averages_, warnings);
+        return results;
     }
 
 private:
@@ -99,88 +131,97 @@ private:
         io::TableWriter* writer;
     };
 
-    Vector field_at(double t) {
-        const auto h = field_({0, 0, 0, t});
-        return {h[0], h[1], h[2]};
+    DeviceMagnet<Real>* magnet() { return magnet_ ? &*magnet_ : nullptr; }
+    Magnetisation<Real>& state() { return magnet_ ? magnet_->state() : dynamics_->state(); }
+    const Layout& layout() { return magnet_ ? magnet_->layout() : dynamics_->layout(); }
+    void flush_solver() { magnet_ ? magnet_->flush() : dynamics_->flush(); }
+
+    /// It takes over the minimiser's memory, so it is made only when it is needed.
+    Dynamics<Real>& dynamics() {
+        if (dynamics_) return *dynamics_;
+        if (statics_) statics_->release();
+        return *(dynamics_ = make_dynamics(*device_, problem_, magnet()));
+    }
+
+    TopologicalCharge<Real>& charge() {
+        return charge_ ? *charge_ : charge_.emplace(*device_, *problem_.cells, layout());
+    }
+
+    double present_charge() {
+        double value = 0;
+        charge().record(state(), [&](std::span<const double> all) { value = all[0]; });
+        charge().flush();
+        return value;
+    }
+
+    double step(double t, const Stride& stride, double dt) {
+        // A step sums the state it starts from, so a row costs no launch of its own.
+        const std::optional<Row> row = std::exchange(waiting_row_, {});
+        const bool sampled = setup_.thermal && t >= setup_.average_from.value_or(0) - 1e-6 * dt;
+        ++steps_taken_;
+        return dynamics().step(t, stride, steps_++, row.has_value(),
+                               [this, row, sampled](std::span<const Observation> seen) {
+                                   if (row) write_row(*row, seen);
+                                   if (sampled) averages_.add(seen);
+                               });
     }
 
     /// Observes without stepping, and keeps what it saw for `results`.
     void observe(double t, const Observer& observer) {
-        observed_at_step_ = solver_.steps_done();
-        solver_.observe(field_at(t), [this, observer](std::span<const Observation> seen) {
-            last_observed_.assign(seen.begin(), seen.end());
+        observed_at_step_ = steps_;
+        const auto keep = [this, observer](std::span<const Observation> seen) {
+            last_observed_ = seen[0];
             observer(seen);
-        });
+        };
+        if (setup_.scheme) return dynamics().observe(t, keep);
+        keep(std::array{statics_->observe()});
     }
 
     void write_row(const Row& row, std::span<const Observation> systems) {
-        cells_.assign({row.t});
-        for (const Observation& seen : systems) {
-            cells_.insert(cells_.end(), {seen.m[0], seen.m[1], seen.m[2], seen.total_energy()});
-            for (const EnergyTerm& term : terms_) cells_.push_back(seen.*term.value);
-        }
-        row.writer->add_row(cells_);
+        if (setup_.charge_column && charges_.empty()) charge().flush();
+        row.writer->add_row(
+            table_row(problem_, row.t, systems, setup_.charge_column ? charges_.front() : std::span<const double>{}));
+        if (setup_.charge_column) charges_.pop_front();
     }
 
-    void write_profile(const Row& row, std::size_t axis, std::span<const Vector> means) {
-        // The solver throws, since it knows the step and the cell.
-        if (!std::ranges::all_of(means, [](const Vector& m) { return std::isfinite(dot(m, m)); })) solver_.flush();
-        const std::size_t positions = setup_.model.grid.cells[axis];
-        for (std::size_t i = 0; i < positions; ++i) {
-            cells_.assign({row.t, setup_.model.grid.position(axis, i)});
-            for (std::size_t at = i; at < means.size(); at += positions)
-                cells_.insert(cells_.end(), means[at].begin(), means[at].end());
-            row.writer->add_row(cells_);
-        }
+    void write_point(const driver::Outputs& outputs, std::size_t point,
+                     const typename Statics<Real>::Minimum& minimum) {
+        const Loop& loop = *setup_.loop;
+        std::vector<double> row = table_row(problem_, 0, std::array{minimum.seen}, std::array{minimum.charge});
+        const Vector b = scaled(loop.fields[point], mu0);
+        row.insert(row.end(), {b[0], b[1], b[2], minimum.torque, minimum.iterations});
+        outputs.tables[0].add_row(row);
+        const auto every = loop.snapshot_every;
+        if (every ? *every > 0 && point % *every == 0 : point + 1 == loop.fields.size())
+            outputs.snapshot(static_cast<double>(point));
     }
 
-    Setup setup_;
-    std::vector<EnergyTerm> terms_;
-    expr::Evaluator field_;
-    Solver<Real> solver_;
-    std::vector<Profiles<Real>> profiles_;
+    runtime::Device* device_;
+    Problem problem_;
+    const Setup& setup_;
+    std::optional<DeviceMagnet<Real>> magnet_;  ///< unless the problem is fused
+    std::optional<Statics<Real>> statics_;
+    std::unique_ptr<Dynamics<Real>> dynamics_;
+    std::deque<Profiles<Real>> profiles_;
+    std::optional<TopologicalCharge<Real>> charge_;
+    std::deque<std::vector<double>> charges_;  ///< of the rows that are on their way
     ThermalAverages averages_;
+    std::uint64_t steps_ = 0;
+    std::uint64_t steps_taken_ = 0;  ///< by this object
     std::optional<Row> waiting_row_;
-    std::vector<Observation> last_observed_;
+    Observation last_observed_;
     std::optional<std::uint64_t> observed_at_step_;
-    std::vector<double> cells_;
 };
-
-std::vector<std::string> columns(const Setup& setup, std::vector<std::string> shared,
-                                 const std::vector<std::string>& each) {
-    for (std::size_t system = 0; system < setup.model.systems(); ++system) {
-        for (const std::string& name : each) shared.push_back(setup.prefix(system) + name);
-    }
-    return shared;
-}
 
 }  // namespace
 
-std::vector<driver::TablePlan> table_plans(const Setup& setup, const io::Case& input) {
-    const std::vector<std::string> components{"mx", "my", "mz"};
-    std::vector<std::string> each = components;
-    each.emplace_back("E_total");
-    for (const EnergyTerm& term : setup.energy_terms()) each.push_back(term.name);
-    // By default, rows resolve the precession at 0 K, and a wide batch gets fewer of them.
-    const std::uint64_t stride = setup.model.hottest() == 0 ? 20 : 100 * runtime::ceil_div(setup.model.systems(), 64);
-
-    std::vector<driver::TablePlan> tables{
-        {table_file, columns(setup, {"t"}, each), {input.optional_number("output.table_every"), stride}}};
-    for (const std::size_t axis : setup.profile_axes) {
-        tables.push_back({profile_file(axis),
-                          columns(setup, {"t", std::string(axis_names[axis])}, components),
-                          {input.optional_number("output.profiles_every"), UINT64_MAX}});
-    }
-    return tables;
-}
-
 template <std::floating_point Real>
-std::unique_ptr<driver::Simulation> make_simulation(runtime::Device& device, const Setup& setup,
+std::unique_ptr<driver::Simulation> make_simulation(runtime::Device& device, const Problem& problem,
                                                     std::span<const Real> initial) {
-    return std::make_unique<Simulation<Real>>(device, setup, initial);
+    return std::make_unique<Simulation<Real>>(device, problem, initial);
 }
 
-template std::unique_ptr<driver::Simulation> make_simulation(runtime::Device&, const Setup&, std::span<const float>);
-template std::unique_ptr<driver::Simulation> make_simulation(runtime::Device&, const Setup&, std::span<const double>);
+template std::unique_ptr<driver::Simulation> make_simulation(runtime::Device&, const Problem&, std::span<const float>);
+template std::unique_ptr<driver::Simulation> make_simulation(runtime::Device&, const Problem&, std::span<const double>);
 
 }  // namespace fieldkiln::llg

@@ -1,9 +1,6 @@
 #include <fieldkiln/llg/solver.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <fieldkiln/runtime/error.hpp>
 
 #include "step_program.hpp"
 
@@ -81,7 +78,7 @@ void Solver<Real>::observe(const Vector& field, Observer observer) {
 template <std::floating_point Real>
 void Solver<Real>::flush() {
     sums_.flush();
-    throw_any_fault();
+    throw_any_fault(fault_, model_.grid, model_.systems());
 }
 
 template <std::floating_point Real>
@@ -105,25 +102,10 @@ void Solver<Real>::launch(const Step& step, std::size_t groups,
 
 template <std::floating_point Real>
 void Solver<Real>::receive(std::span<const Real> sums, const Step& step, const Observer& observer) {
-    for (std::size_t system = 0; system < observations_.size(); ++system) {
-        const Observation seen = observation(model_, sums.subspan(system * sum_count, sum_count), step);
-        if (!std::isfinite(dot(seen.m, seen.m) + seen.total_energy())) {
-            throw_any_fault();
-            throw Error("the mean magnetisation or the energy is not finite");
-        }
-        observations_[system] = seen;
-    }
+    for (std::size_t system = 0; system < observations_.size(); ++system)
+        observations_[system] = observation(model_, sums.subspan(system * sum_count, sum_count), step);
+    require_finite(observations_, fault_, model_.grid);
     if (observer) observer(observations_);
-}
-
-template <std::floating_point Real>
-void Solver<Real>::throw_any_fault() const {
-    const auto fault = fault_.read();
-    if (!fault) return;
-    const auto& cells = model_.grid.cells;
-    throw Error(fmt::format("non-finite magnetisation in step {}, at cell ({}, {}, {}){}", fault->step + 1,
-                            fault->id_low % cells[0], fault->id_low / cells[0], fault->id_high % cells[2],
-                            model_.systems() > 1 ? fmt::format(" of system {}", fault->id_high / cells[2]) : ""));
 }
 
 template <std::floating_point Real>

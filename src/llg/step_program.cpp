@@ -1,28 +1,13 @@
 #include "step_program.hpp"
 
-#include <algorithm>
 #include <fieldkiln/llg/kernels.hpp>
 #include <fieldkiln/numerics/kernels.hpp>
 #include <fieldkiln/numerics/noise.hpp>
 
+#include "grid_source.hpp"
+
 namespace fieldkiln::llg {
 namespace {
-
-enum class Boundary { uncoupled, open, mirror, periodic };  // as in grid.cl
-
-Boundary boundary(const Model& model, std::size_t axis) {
-    if (!model.coupled(axis)) return Boundary::uncoupled;
-    if (model.grid.periodic[axis]) return Boundary::periodic;
-    return model.grid.node_centred ? Boundary::mirror : Boundary::open;
-}
-
-/// To first order, Heun's scheme samples the temperature T (1 - kappa D dt), D being the rate of angular diffusion.
-/// This is kappa; docs/llg.md derives it.
-double cooling_coefficient(const Model& model) {
-    const double alpha2 = model.material.alpha * model.material.alpha;
-    const bool coupled = model.coupled(0) || model.coupled(1) || model.coupled(2);
-    return (5 - 3 * alpha2) / (2 + 2 * alpha2) + (coupled ? 1 : 0);
-}
 
 template <class Real>
 std::array<Real, 3> rounded(const Vector& v) {
@@ -52,7 +37,7 @@ Coefficients<Real> coefficients(const Model& model, const Layout& layout, const 
                     rounded<Real>(scaled(step.field_end, angle_per_field))},
         .alpha = static_cast<Real>(material.alpha),
         .noise = static_cast<Real>(std::sqrt(2 * diffusion / (1 + material.alpha * material.alpha))),
-        .noise_bias = static_cast<Real>(model.correct_step_bias ? cooling_coefficient(model) * diffusion : 0),
+        .noise_bias = static_cast<Real>(model.bias_correction() * diffusion),
         .uniaxial = static_cast<Real>(angle_per_energy * material.uniaxial),
         .easy_axis = rounded<Real>(material.easy_axis),
         .cubic = {static_cast<Real>(angle_per_energy * material.cubic),
@@ -77,34 +62,12 @@ Observation observation(const Model& model, std::span<const Real> sums, const St
     return seen;
 }
 
-void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& layout) {
-    const auto& cells = model.grid.cells;
-    const std::array<std::size_t, 3> id_low{1, cells[0], 0};
-    const std::array<std::size_t, 3> id_high{0, 0, 1};
-    for (std::size_t a = 0; a < 3; ++a) {
-        const std::size_t axis = layout.axes[a];
-        const std::string digit = std::to_string(a);
-        source.define("N" + digit, cells[axis])
-            .define("BOUNDARY" + digit, static_cast<int>(boundary(model, axis)))
-            .define("ID_LOW" + digit, id_low[axis])
-            .define("ID_HIGH" + digit, id_high[axis]);
-    }
-    source.define("ID_HIGH_SYSTEM", cells[2])
-        .define("SYSTEMS", layout.systems)
-        .define("FIRST_PLANE", layout.first_plane)
-        .define("PLANES", layout.owned[2])
-        .define("JOINED", layout.joined)
-        .define("GHOSTS", layout.ghosts)
-        .define("TRAPEZOID", model.grid.node_centred)
-        .define("WIDE_INDEX", layout.stored_values() >= std::size_t{1} << 31);
-    source.files.push_back(kernels::grid);
-}
-
 runtime::ProgramSource step_source(const Model& model, const Layout& layout, const runtime::DeviceInfo& device,
                                    runtime::Precision precision) {
     namespace shared = numerics::kernels;
     runtime::ProgramSource source = numerics::noise_source(device, layout.lanes);
-    add_grid(source, model, layout);
+    add_grid(source, model.grid, layout);
+    add_spin(source, model.material.easy_axis, model.material.cubic_axes);
     source.files.insert(source.files.end(),
                         {shared::heun, shared::sums, shared::fault, shared::staging, kernels::physics, kernels::tile,
                          layout.group_size > 1 ? kernels::step_gpu : kernels::step_cpu});
@@ -117,8 +80,6 @@ runtime::ProgramSource step_source(const Model& model, const Layout& layout, con
         .define("RING", staged_planes(device))
         .define("LINES", layout.lines)
         .define("UNIAXIAL", model.material.uniaxial != 0)
-        .define("EASY_AXIS", std::ranges::find(coordinate_axes, model.material.easy_axis) - coordinate_axes.begin())
-        .define("CUBIC_ALIGNED", model.material.cubic_axes == coordinate_axes)
         .define("CUBIC", model.material.has_cubic())
         .define("THERMAL", model.hottest() > 0);
 }

@@ -43,9 +43,6 @@ template <class Real>
 template <class Real>
 [[nodiscard]] Observation observation(const Model& model, std::span<const Real> sums, const Step& step);
 
-/// Adds grid.cl and its defines.
-void add_grid(runtime::ProgramSource& source, const Model& model, const Layout& layout);
-
 [[nodiscard]] runtime::ProgramSource step_source(const Model& model, const Layout& layout,
                                                  const runtime::DeviceInfo& device, runtime::Precision precision);
 

@@ -1,9 +1,14 @@
 #include <fieldkiln/llg/time_step.hpp>
 
 #include <algorithm>
-#include <fieldkiln/numerics/predictor_corrector.hpp>
 
 namespace fieldkiln::llg {
+
+const numerics::Tableau& tableau_of(Scheme scheme) {
+    return scheme == Scheme::heun  ? numerics::heun()
+           : scheme == Scheme::rk4 ? numerics::classic_runge_kutta()
+                                   : numerics::dormand_prince();
+}
 
 double local_frequency(const Model& model, double field) {
     const Material& material = model.material;
@@ -20,13 +25,16 @@ double fastest_mode(const Model& model, double field) {
     return local_frequency(model, field) + model.precession_rate() * model.material.field_per_energy() * energy;
 }
 
-double accurate_step(const Model& model, double field) {
+double accurate_step(const Model& model, double field, Scheme scheme) {
     constexpr double at_rest = 1e-9;  // with no torque and no noise, any step is exact
     const double alpha = model.material.alpha;
     const double omega = fastest_mode(model, field);
     const double rate = omega * std::hypot(1, alpha);  // precession and damping together
     // A mode's frequency is off by (rate dt)^2 / 6. Short spin waves may be off by more if they soon die away.
     const double local = std::min(0.02 / (local_frequency(model, field) * std::hypot(1, alpha)), at_rest);
+    // At fourth order it is (rate dt)^4 / 120.
+    if (scheme != Scheme::heun)
+        return std::min({5 * local, std::clamp(5 * std::sqrt(alpha), 0.3, 1.0) / rate, at_rest});
     if (model.hottest() == 0 || alpha == 0)
         return std::min(local, std::clamp(0.2 * std::sqrt(alpha), 0.02, 0.2) / rate);
 
@@ -36,8 +44,9 @@ double accurate_step(const Model& model, double field) {
     return std::min({0.003 / diffusion, 0.1 / rate, std::cbrt(8 * 0.001 * alpha) / omega, local});
 }
 
-double step_gain(const Model& model, double field, double dt) {
-    return numerics::heun_gain(fastest_mode(model, field) * dt, model.material.alpha);
+double step_gain(const Model& model, double field, double dt, Scheme scheme) {
+    return std::abs(
+        tableau_of(scheme).gain(fastest_mode(model, field) * dt * std::complex(-model.material.alpha, 1.0)));
 }
 
 }  // namespace fieldkiln::llg

@@ -1,7 +1,7 @@
 #include <fieldkiln/numerics/predictor_corrector.hpp>
 
-#include <complex>
 #include <fieldkiln/numerics/kernels.hpp>
+#include <fieldkiln/numerics/runge_kutta.hpp>
 #include <fieldkiln/runtime/error.hpp>
 
 namespace fieldkiln::numerics {
@@ -28,9 +28,6 @@ void PredictorCorrector<Real>::step(runtime::Buffer<Real>& y, double t, double d
 template class PredictorCorrector<float>;
 template class PredictorCorrector<double>;
 
-double heun_gain(double omega_dt, double damping) {
-    const std::complex<double> z(-damping * omega_dt, omega_dt);
-    return std::abs(1.0 + z + 0.5 * z * z);
-}
+double heun_gain(double omega_dt, double damping) { return std::abs(heun().gain({-damping * omega_dt, omega_dt})); }
 
 }  // namespace fieldkiln::numerics

@@ -44,6 +44,7 @@ std::string with_our_lines(std::string log, const std::vector<EmbeddedFile>& fil
 std::string build_options(const ProgramSource& source) {
     std::string options = "-cl-std=CL1.2 -cl-kernel-arg-info -w";
     if (source.flush_denormals) options += " -cl-denorms-are-zero";
+    if (source.ignore_sign_of_zero) options += " -cl-no-signed-zeros";
     if (source.max_registers > 0)
         options += fmt::format(" -cl-nv-maxrregcount={} -DREGISTER_LIMIT", source.max_registers);
     for (const auto& [name, value] : source.defines) options += fmt::format(" -D{}={}", name, value);

@@ -7,6 +7,9 @@
 #include <fieldkiln/runtime/kernel.hpp>
 #include <numbers>
 
+#include <fmt/core.h>
+#include <regex>
+
 #include "support/catch.hpp"
 #include "support/device.hpp"
 #include "support/random.hpp"
@@ -160,27 +163,34 @@ TEMPLATE_TEST_CASE("Emitted OpenCL C computes what the host does", "[small]", fl
         "conditional(x < y and not y == z or x != 1, max(x, y, -z), min(x, 1)) + sign(x)*floor(z)*ceil(y) + z % y + (x "
         "<= y)";
     for (int i = 0; i < 12; ++i) text += " + " + random_formula(random, 2);
-    const Scalar f = scalar(text);
+    // Only what mixes position and time reaches the device.
+    const Scalar f = scalar(std::regex_replace(text, std::regex("\\b[xyz]\\b"), "($& + (t - t))"));
     const OpenClFunction function = to_opencl(f, "f");
     const std::string source =
-        function.source +
-        "kernel void run(global real* out, global const real* p) { out[0] = f(out[0], out[1], out[2], p); }";
+        function.source + fmt::format(
+                              "kernel void run(global real* out, global const real* p) {{ real own[{0}]; "
+                              "for (int i = 0; i < {0}; ++i) own[i] = p[i]; out[0] = f(out, 1, own); }}",
+                              function.parameters.size());
     runtime::Device& device = test::device();
-    runtime::Buffer<Real> out(device, "out", 3);
-    runtime::Buffer<Real> parameters(device, "parameters", function.parameters.size());
-    Evaluator evaluate(function.parameters);
-    const auto values = evaluate(here);
-    parameters.upload(std::vector<Real>(values.begin(), values.end()));
-    out.upload(std::vector<Real>(here.begin(), here.begin() + 3));
+    const auto uploaded = [&](const std::vector<Scalar>& parts) {
+        runtime::Buffer<Real> buffer(device, "parts", parts.size());
+        Evaluator evaluate(parts);
+        const auto values = evaluate(here);
+        buffer.upload(std::vector<Real>(values.begin(), values.end()));
+        return buffer;
+    };
+    runtime::Buffer<Real> out = uploaded(function.fields);
     runtime::Kernel<runtime::InOut<Real>, runtime::In<Real>>(device.build<Real>({{{"expression", source}}}), "run")(
-        {}, out, parameters);
+        {}, out, uploaded(function.parameters));
     CHECK_THAT(out.download()[0],
                WithinAbs(at(f), 500 * std::numeric_limits<Real>::epsilon()));  // a hundred operations
 }
 
-TEST_CASE("Numbers and functions of time are parameters, so changing them changes no source") {
+TEST_CASE("The parts of position alone and of time alone stay on the host, so changing them changes no source") {
     const OpenClFunction first = to_opencl(scalar("1.5*x + sin(1e9*t)"), "f");
-    CHECK(first.source == to_opencl(scalar("-7*x + exp(t)"), "f").source);
-    REQUIRE(first.parameters.size() == 2);
-    CHECK(at(first.parameters[1]) == std::sin(2e9));
+    CHECK(first.source == to_opencl(scalar("hypot(y, -7*x) + exp(t)"), "f").source);
+    REQUIRE(first.fields.size() == 1);
+    REQUIRE(first.parameters.size() == 1);
+    CHECK(at(first.fields[0]) == 1.5 * here[0]);
+    CHECK(at(first.parameters[0]) == std::sin(2e9));
 }

@@ -19,8 +19,8 @@ Schema schema(const std::string& /*module*/) {
         {.path = "layer.alpha", .bound = Bound::positive, .unit = "1/m", .required = true},
         {.path = "layer.axis", .shape = {3}, .varies = expr::position_variables, .fallback = "[0, 0, 1]"},
         {.path = "time", .type = Type::table, .fallback = "{}"},
-        {.path = "time.end", .fallback = "1", .alternative = "steps"},
-        {.path = "time.steps", .type = Type::integer, .alternative = "end"},
+        {.path = "time.end", .fallback = "1", .alternatives = {"steps"}},
+        {.path = "time.steps", .type = Type::integer, .alternatives = {"end"}},
         {.path = "time.marks", .shape = {any_length}},
     };
 }

@@ -56,8 +56,9 @@ void check_profile(runtime::Device& device, const Solver<Real>& solver, std::siz
             expected[i / grid.count() * grid.cells[axis] + cell[axis]][c] += weight * state[i][c];
     }
     std::vector<Vector> means;
-    Profiles<Real> profiles(device, solver, axis);
-    profiles.record([&](std::span<const Vector> received) { means.assign(received.begin(), received.end()); });
+    Profiles<Real> profiles(device, solver.model().grid, solver.layout(), axis);
+    profiles.record(solver.state(),
+                    [&](std::span<const Vector> received) { means.assign(received.begin(), received.end()); });
     profiles.flush();
     REQUIRE(means.size() == expected.size());
     for (std::size_t i = 0; i < means.size(); ++i)

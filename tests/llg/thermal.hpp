@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fieldkiln/llg/solver.hpp>
 #include <fieldkiln/llg/thermal_averages.hpp>
 
 namespace fieldkiln::test {

@@ -9,4 +9,7 @@ namespace fieldkiln::driver {
 [[nodiscard]] Json run_benchmarks(const Modules& modules, const runtime::DeviceInfo& info,
                                   const std::function<void(const Json&)>& on_result);
 
+/// The median of five rounds of about 0.3 s. `take_steps` takes so many and waits for them.
+[[nodiscard]] double seconds_per_step(const std::function<void(std::size_t steps)>& take_steps);
+
 }  // namespace fieldkiln::driver

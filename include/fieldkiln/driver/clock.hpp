@@ -43,6 +43,14 @@ public:
     /// Takes the next step and returns its length.
     double advance();
 
+    /// For a simulation that picks its own steps: the first output time after `time`, or the end if that counts and
+    /// comes sooner.
+    [[nodiscard]] double stop_after(double time, bool with_end) const;
+    /// Whether a step of up to this length might have to be cut short to meet the end.
+    [[nodiscard]] bool end_may_cut(double step) const;
+    /// Counts one step of the simulation's choice.
+    void advance_to(double time) { restore({state_.steps + 1, time, 0}); }
+
     /// The time to record, if output at this cadence is due now.
     [[nodiscard]] std::optional<double> due(const Cadence& cadence) const;
 

@@ -14,6 +14,7 @@ struct Progress {
     double rate = 0;  ///< of `work_unit` a second
     std::string work_unit;
     double seconds_left = 0;
+    std::string activity;  ///< if not empty, the work before t = 0, to show in place of the time
 };
 
 using ProgressListener = std::function<void(const Progress&)>;
@@ -23,16 +24,16 @@ using ProgressListener = std::function<void(const Progress&)>;
 class Pacer {
 public:
     /// `fraction` is how much of the run was done before this loop.
-    Pacer(runtime::Device& device, double work_per_step, std::string work_unit, double fraction = 0);
+    Pacer(runtime::Device& device, std::string work_unit, double fraction = 0);
 
     /// Call once a step. True about twenty times a second, when the loop should look up from its work.
     [[nodiscard]] bool tick();
 
-    [[nodiscard]] Progress progress(double fraction, double time, std::uint64_t steps) const;
+    /// `work` has been done since this was made.
+    [[nodiscard]] Progress progress(double fraction, double time, std::uint64_t steps, double work) const;
 
 private:
     runtime::Device* device_;
-    double work_per_step_;
     std::string work_unit_;
     double first_fraction_;
     runtime::Stopwatch since_start_;

@@ -5,13 +5,14 @@
 
 namespace fieldkiln::expr {
 
-/// The form of an expression as OpenCL C, apart from its numbers.
+/// The operations of an expression that mix position and time, as OpenCL C. Everything else is for the host to
+/// evaluate, in double: so lengths in metres cannot underflow, and a new value or a new time builds nothing.
 struct OpenClFunction {
-    /// Defines `real NAME(real x, real y, real z, global const real* parameters)`. It holds none of the user's text.
+    /// Defines `real NAME(global const real* samples, size_t stride, const real* parameters)`, where `samples[i
+    /// stride]` is `fields[i]` at the point in question. It holds none of the user's text.
     std::string source;
-    /// The parts that do not depend on position. Evaluate them on the host, in double, and pass them in this order:
-    /// a new value or a new time then builds nothing.
-    std::vector<Scalar> parameters;
+    std::vector<Scalar> fields;      ///< the parts that depend on position alone
+    std::vector<Scalar> parameters;  ///< the parts that do not depend on position
 };
 
 [[nodiscard]] OpenClFunction to_opencl(const Scalar& expression, const std::string& name);

@@ -24,6 +24,7 @@ public:
 
     void put(const std::string& name, Array values) { arrays_[name] = std::move(values); }
 
+    [[nodiscard]] bool has(const std::string& name) const { return arrays_.contains(name); }
     /// Throws InputError unless there is an array of this name and type, and of this size if one is given.
     template <class T>
     [[nodiscard]] const std::vector<T>& get(const std::string& name, std::size_t size = SIZE_MAX) const {

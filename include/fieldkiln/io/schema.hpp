@@ -32,9 +32,9 @@ struct Key {
     std::vector<std::string> choices;
     std::string extension = "dat";  ///< of a file's stored name, which so depends on nothing but its content
     std::string unit;
-    bool required = false;    ///< whenever its table is there
-    std::string fallback;     ///< the default, as TOML; "{}" makes a table always present
-    std::string alternative;  ///< a key of the same table that cannot be given with this one
+    bool required = false;                  ///< whenever its table is there
+    std::string fallback;                   ///< the default, as TOML; "{}" makes a table always present
+    std::vector<std::string> alternatives;  ///< keys of the same table that cannot be given with this one
     std::string doc;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fieldkiln/expr/value.hpp>
 #include <fieldkiln/llg/model.hpp>
+#include <functional>
 
 namespace fieldkiln::llg {
 
@@ -16,9 +17,11 @@ struct Walls {
 
 [[nodiscard]] expr::Value to_expression(const Walls& walls);
 
-/// Three expressions of position at every cell, normalised: [z][y][x][component].
+/// Three expressions of position at every cell, normalised: [z][y][x][component]. It is zero in the cells that
+/// `occupied`, if given, rejects.
 /// Throws InputError, naming the cell, where the vector is zero or not finite.
 template <std::floating_point Real>
-[[nodiscard]] std::vector<Real> sample(const expr::Value& m, const Grid& grid);
+[[nodiscard]] std::vector<Real> sample(const expr::Value& m, const Grid& grid,
+                                       const std::function<bool(std::size_t)>& occupied = {});
 
 }  // namespace fieldkiln::llg

@@ -38,6 +38,10 @@ struct Layout {
     std::size_t lines = 1;  ///< of a tile, per GPU work-item
     std::size_t lanes = 1;  ///< cells in a CPU's vector
 
+    /// The storage axis that x, y or z is.
+    [[nodiscard]] std::size_t storage_axis(std::size_t axis) const {
+        return axes[0] == axis ? 0 : axes[1] == axis ? 1 : 2;
+    }
     /// Groups per system.
     [[nodiscard]] std::size_t parts() const;
     /// Values of one component in one plane of all systems.

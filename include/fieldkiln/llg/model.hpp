@@ -13,6 +13,9 @@ namespace fieldkiln::llg {
 
 inline constexpr double mu0 = 4e-7 * std::numbers::pi;
 inline constexpr double boltzmann = 1.380649e-23;
+inline constexpr double hbar = 1.054571817e-34;
+inline constexpr double elementary_charge = 1.602176634e-19;
+inline constexpr double bohr_magneton = 9.2740100783e-24;
 inline constexpr std::array<std::string_view, 3> axis_names = {"x", "y", "z"};
 
 using Vector = std::array<double, 3>;
@@ -43,6 +46,11 @@ struct Grid {
     [[nodiscard]] double position(std::size_t axis, std::size_t index) const {
         return (static_cast<double>(index) + (node_centred ? 0 : 0.5)) * cell_size[axis];
     }
+    /// Of a cell counted [z][y][x].
+    [[nodiscard]] Vector centre(std::size_t cell) const {
+        return {position(0, cell % cells[0]), position(1, cell / cells[0] % cells[1]),
+                position(2, cell / cells[0] / cells[1])};
+    }
 };
 
 struct Material {
@@ -68,7 +76,7 @@ struct Material {
 /// "cobalt", "iron" or "nickel", with LLG3D's constants. Throws InputError for another name.
 [[nodiscard]] Material preset(std::string_view name);
 
-/// A batch of systems that differ only in temperature and in their noise.
+/// One material that fills the grid, in a batch of systems that differ only in temperature and in their noise.
 struct Model {
     Grid grid;
     Material material;
@@ -88,6 +96,9 @@ struct Model {
     [[nodiscard]] double diffusion_per_kelvin() const {
         return precession_rate() * material.alpha * boltzmann / (mu0 * material.saturation * grid.cell_volume());
     }
+    /// To first order, Heun's scheme samples the temperature T (1 - kappa D dt); docs/llg.md derives kappa. This is
+    /// kappa, or 0 without `correct_step_bias`.
+    [[nodiscard]] double bias_correction() const;
 };
 
 /// Throws InputError if the model is unphysical or beyond the limits of size.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fieldkiln/llg/solver.hpp>
+#include <fieldkiln/llg/device_magnet.hpp>
 
 namespace fieldkiln::llg {
 
@@ -8,22 +8,26 @@ namespace fieldkiln::llg {
 template <std::floating_point Real>
 class Profiles {
 public:
-    /// Gets [system][position], over the positions in the solver's slab.
+    /// Gets [system][position], over the positions in the slab. A cross-section with no magnet has m = 0.
     using Receiver = std::function<void(std::span<const Vector>)>;
 
-    /// `solver` must outlive this.
-    Profiles(runtime::Device& device, const Solver<Real>& solver, std::size_t axis);
+    /// With `magnet`, which must outlive this, the means are weighted by its Ms.
+    Profiles(runtime::Device& device, const Grid& grid, const Layout& layout, std::size_t axis,
+             const DeviceMagnet<Real>* magnet = nullptr);
 
-    /// Takes the profile of the solver's present state. `receive` is called during a later `record` or `flush`.
-    void record(Receiver receive);
+    /// `receive` is called during a later `record` or `flush`.
+    void record(const Magnetisation<Real>& m, Receiver receive);
     void flush() { sums_.flush(); }
 
 private:
-    const Solver<Real>* solver_;
-    double section_weight_;
+    const DeviceMagnet<Real>* magnet_;
+    std::size_t values_;
+    std::vector<double> section_weights_;
+    runtime::Buffer<Real> none_;
     numerics::SumShape shape_;
     std::size_t group_;
-    runtime::Kernel<runtime::InOut<Real>, std::uint64_t, runtime::In<Real>, runtime::In<Real>, runtime::In<Real>>
+    runtime::Kernel<runtime::InOut<Real>, std::uint64_t, runtime::In<Real>, runtime::In<Real>, runtime::In<Real>,
+                    runtime::In<Real>>
         kernel_;
     numerics::DeferredSums<Real> sums_;
 };

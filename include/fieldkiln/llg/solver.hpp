@@ -1,8 +1,8 @@
 #pragma once
 
 #include <fieldkiln/llg/magnetisation.hpp>
+#include <fieldkiln/llg/observation.hpp>
 #include <fieldkiln/numerics/deferred_sums.hpp>
-#include <fieldkiln/numerics/fault_record.hpp>
 #include <fieldkiln/numerics/noise.hpp>
 
 namespace fieldkiln::llg {
@@ -12,20 +12,6 @@ inline constexpr const char* work_unit = "node-steps";
 
 template <class Real>
 struct Coefficients;
-
-/// One system at one time. A slab gives its share: the shares of all slabs add up to these values.
-struct Observation {
-    Vector m{};           ///< the mean over the sample
-    double exchange = 0;  ///< energies in J; zero unless asked for
-    double uniaxial = 0;
-    double cubic = 0;
-    double zeeman = 0;
-
-    [[nodiscard]] double total_energy() const { return exchange + uniaxial + cubic + zeeman; }
-};
-
-/// Gets one Observation per system.
-using Observer = std::function<void(std::span<const Observation>)>;
 
 struct Step {
     double dt = 0;
@@ -37,7 +23,7 @@ struct Step {
 /// The device memory that a Solver with this layout allocates.
 [[nodiscard]] std::vector<runtime::MemoryNeed> memory_needs(const Layout& layout, runtime::Precision precision);
 
-/// The stochastic Heun scheme for the Landau-Lifshitz-Gilbert equation, one launch a step for a whole batch.
+/// The stochastic Heun scheme for one material in a uniform field, without demag: one launch a step for a whole batch.
 ///
 /// Calls enqueue and return. Observers are called later, in order, from inside `step`, `observe` or `flush`. Those
 /// throw Error, naming the step and the cell, once a non-finite value has appeared; no observer ever sees one.
@@ -74,7 +60,6 @@ private:
     void launch(const Step& step, Observer observer);
     void launch(const Step& step, std::size_t groups, typename numerics::DeferredSums<Real>::Receiver receiver);
     void receive(std::span<const Real> sums, const Step& step, const Observer& observer);
-    void throw_any_fault() const;
 
     Model model_;
     numerics::NoiseKey key_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fieldkiln/llg/solver.hpp>
+#include <fieldkiln/llg/observation.hpp>
 #include <fieldkiln/numerics/statistics.hpp>
 
 namespace fieldkiln::llg {

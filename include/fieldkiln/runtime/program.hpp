@@ -16,6 +16,8 @@ struct ProgramSource {
     std::vector<EmbeddedFile> files;
     std::map<std::string, std::string> defines;
     bool flush_denormals = false;
+    /// Lets the compiler drop additions of a constant zero.
+    bool ignore_sign_of_zero = false;
     /// Per work-item, where the compiler takes such a limit; 0 leaves it the choice.
     std::size_t max_registers = 0;
 

@@ -5,11 +5,12 @@
 
 #include <algorithm>
 #include <complex>
+#include <fieldkiln/driver/bench.hpp>
 #include <fieldkiln/expr/parse.hpp>
 #include <fieldkiln/llg/initial_state.hpp>
+#include <fieldkiln/llg/solver.hpp>
 #include <fieldkiln/llg/thermal_averages.hpp>
 #include <fieldkiln/numerics/predictor_corrector.hpp>
-#include <fieldkiln/runtime/stopwatch.hpp>
 
 namespace fieldkiln::llg {
 namespace {
@@ -87,24 +88,18 @@ driver::BenchmarkResult run(runtime::Device& device, const Model& model) {
         throw Error(fmt::format("the magnetisation is {:.1f} % off spin-wave theory", 100 * error));
 
     ThermalAverages averages(model, model.temperatures);
-    const auto time_steps = [&](std::size_t steps) {
-        const runtime::Stopwatch watch;
+    const double seconds = driver::seconds_per_step([&](std::size_t steps) {
         for (std::size_t i = 0; i < steps; ++i)
             solver.step(step, [&](std::span<const Observation> seen) { averages.add(seen); });
         solver.flush();
-        return watch.seconds() / static_cast<double>(steps);
-    };
-    const auto steps = static_cast<std::size_t>(std::max(0.3 / time_steps(checked_steps), 5.0));
-    std::array<double, 5> seconds{};
-    for (double& round : seconds) round = time_steps(steps);
-    std::ranges::sort(seconds);
+    });
     const auto cells = static_cast<double>(solver.layout().owned_values());
-    return {seconds[2], cells, 6 * sizeof(Real) * cells, static_cast<double>(device.memory_in_use()), error};
+    return {seconds, cells, 6 * sizeof(Real) * cells, static_cast<double>(device.memory_in_use()), error};
 }
 
 }  // namespace
 
-std::vector<driver::Benchmark> benchmarks(const runtime::DeviceInfo& device) {
+std::vector<driver::Benchmark> thermal_benchmarks(const runtime::DeviceInfo& device) {
     using runtime::Precision;
     std::vector<driver::Benchmark> all;
     const auto add = [&](const Cells& cells, std::size_t systems, bool thermal, Precision precision) {

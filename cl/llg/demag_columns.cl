@@ -1,0 +1,60 @@
+// The second and the fourth pass of the demagnetising convolution in three dimensions: transforms along storage axis 1.
+//
+// Needs:   fft.cl
+// Defines: TILE; SLOT_PITCH (at least LENGTH)
+// Layout:  spectrum[set][position][TILE] and work[set - first_set][slot][TILE], a set being a tile, component, plane
+// and
+//          system. A frequency and its mirror image take neighbouring slots, so the tensor is read once for both.
+// Launch:  one group per GROUP_LINES lines, TILE of which make a set
+// Traffic: FILLED + LENGTH complex values per line
+
+struct Signal {
+    global Complex* spectrum;
+};
+
+INLINE global Complex* signal_at(const Signal* signal, const uint line, const uint position) {
+    return signal->spectrum + ((size_t)(line / TILE) * (FILLED * TILE) + line % TILE) + (size_t)position * TILE;
+}
+INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
+    return *signal_at(signal, line, position);
+}
+INLINE void store_signal(const Signal* signal, const uint line, const uint position, const Complex value) {
+    *signal_at(signal, line, position) = value;
+}
+
+INLINE size_t work_index(const Task task, const int q) {
+    const uint slot = 2 * half_spectrum_entry(task.index, q) - (q < LAST / 2 ? 0 : 1);
+    return ((size_t)(task.line / TILE) * SLOT_PITCH + slot) * TILE + task.line % TILE;
+}
+
+kernel GROUP_SIZE(GROUP) void demag_columns_forward(global real* restrict work, global real* restrict spectrum,
+                                                    global const real* restrict twiddles, global real* spare,
+                                                    const uint first_set, const uint end_line, const uint first_line) {
+    DECLARE_SCRATCH(scratch, 1);
+    const Signal signal = {(global Complex*)spectrum + (size_t)first_set * (FILLED * TILE)};
+    const Transform transform = transform_of(&signal, twiddles, first_line, end_line);
+    start_forward(&transform, scratch);
+    for (uint round = 0; round < ROUNDS(LAST); ++round) {
+        const Task task = task_of(&transform, LAST, round);
+        if (!task.exists) continue;
+        Complex v[MAX_RADIX];
+        finish_forward(&transform, scratch, task, v);
+        FOR_VALUES(LAST, ((global Complex*)work)[work_index(task, q)] = v[q]);
+    }
+}
+
+kernel GROUP_SIZE(GROUP) void demag_columns_inverse(global real* restrict work, global real* restrict spectrum,
+                                                    global const real* restrict twiddles, global real* spare,
+                                                    const uint first_set, const uint end_line, const uint first_line) {
+    DECLARE_SCRATCH(scratch, 1);
+    const Signal signal = {(global Complex*)spectrum + (size_t)first_set * (FILLED * TILE)};
+    const Transform transform = transform_of(&signal, twiddles, first_line, end_line);
+    for (uint round = 0; round < ROUNDS(LAST); ++round) {
+        const Task task = task_of(&transform, LAST, round);
+        if (!task.exists) continue;
+        Complex v[MAX_RADIX];
+        FOR_VALUES(LAST, v[q] = ((global const Complex*)work)[work_index(task, q)]);
+        start_inverse(&transform, scratch, task, v);
+    }
+    finish_inverse(&transform, scratch);
+}

@@ -1,0 +1,98 @@
+// The first and the last pass of the demagnetising convolution: transforms along the rows.
+//
+// A real row padded to 2 LENGTH needs only LENGTH frequencies, if they are shifted by a quarter: the row is turned by
+// exp(-i pi j / (2 LENGTH)), transformed as it is, and at the end turned back and its real part taken. So neither the
+// padding nor the conjugate half is ever computed. A CPU's lanes are rows here, and frequencies in the other passes.
+//
+// Needs:   fft.cl (LAST a multiple of LANES)
+// Defines: ROWS (of all components and systems), N1, N2, SYSTEMS, TILE; SATURATION_VARIES
+// Layout:  m and h as in grid.cl, joined; spectrum[tile][row][TILE], with frequencies in the order of `spectrum_index`
+// Launch:  one group per GROUP_LINES times LANES rows
+// Traffic: 1 real and 1 complex value per cell and component
+
+struct Signal {
+    global real* values;
+    global const real* saturation;
+    global const Twiddle* shifts;
+};
+
+// Lanes past the last row repeat it.
+INLINE uint row_of(const uint line, const int lane) { return LANES == 1 ? line : min(line * LANES + lane, ROWS - 1u); }
+
+INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
+    real lanes[LANES];
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) {
+        const uint row = row_of(line, lane), grid_row = row / (N1 * SYSTEMS) % N2 * N1 + row % N1;
+        lanes[lane] = (signal->values + (size_t)row * FILLED)[position];
+        if (SATURATION_VARIES) lanes[lane] *= (signal->saturation + (size_t)grid_row * FILLED)[position];
+    }
+    const vreal value = LOAD_LANES(lanes);
+    return (Complex)(value * signal->shifts[position].x, value * signal->shifts[position].y);
+}
+
+INLINE void store_signal(const Signal* signal, const uint line, const uint position, const Complex value) {
+    real lanes[LANES];
+    STORE_LANES(lanes, value.lo * signal->shifts[position].x + value.hi * signal->shifts[position].y);
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane)
+        (signal->values + (size_t)row_of(line, lane) * FILLED)[position] = lanes[lane];
+}
+
+// Where value q of a task lies, once `transpose_lanes` has made it LANES frequencies of one row.
+INLINE size_t spectrum_index(const Task task, const int q) {
+    const uint column = q / LANES * BLOCKS + task.index;
+    return ((size_t)(column / TILE) * ROWS + row_of(task.line, q % LANES)) * TILE + column % TILE;
+}
+
+// Transposes each run of LANES values.
+INLINE void transpose_lanes(Complex* v) {
+#if LANES > 1
+#pragma unroll
+    for (int width = 1; width < LANES; width *= 2) {
+        Complex dealt[LAST];
+#pragma unroll
+        for (int q = 0; q < LAST; q += 2) {
+            const int to = q / LANES * LANES + q % LANES / 2;
+            dealt[to] = (Complex)(v[q].lo.even, v[q + 1].lo.even, v[q].hi.even, v[q + 1].hi.even);
+            dealt[to + LANES / 2] = (Complex)(v[q].lo.odd, v[q + 1].lo.odd, v[q].hi.odd, v[q + 1].hi.odd);
+        }
+        FOR_VALUES(LAST, v[q] = dealt[q]);
+    }
+#endif
+}
+
+kernel GROUP_SIZE(GROUP) void demag_rows_forward(global real* restrict spectrum, global const real* restrict m,
+                                                 global const real* restrict saturation,
+                                                 global const real* restrict twiddles, global real* spare,
+                                                 const uint first_line) {
+    DECLARE_SCRATCH(scratch, 1);
+    const Signal signal = {(global real*)m, saturation, (global const Twiddle*)twiddles + LENGTH};
+    const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES));
+    start_forward(&transform, scratch);
+    for (uint round = 0; round < ROUNDS(LAST); ++round) {
+        const Task task = task_of(&transform, LAST, round);
+        if (!task.exists) continue;
+        Complex v[MAX_RADIX];
+        finish_forward(&transform, scratch, task, v);
+        transpose_lanes(v);
+        FOR_VALUES(LAST, ((global Complex*)spectrum)[spectrum_index(task, q)] = v[q]);
+    }
+}
+
+kernel GROUP_SIZE(GROUP) void demag_rows_inverse(global real* restrict h, global const real* restrict spectrum,
+                                                 global const real* restrict twiddles, global real* spare,
+                                                 const uint first_line) {
+    DECLARE_SCRATCH(scratch, 1);
+    const Signal signal = {h, 0, (global const Twiddle*)twiddles + LENGTH};
+    const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES));
+    for (uint round = 0; round < ROUNDS(LAST); ++round) {
+        const Task task = task_of(&transform, LAST, round);
+        if (!task.exists) continue;
+        Complex v[MAX_RADIX];
+        FOR_VALUES(LAST, v[q] = ((global const Complex*)spectrum)[spectrum_index(task, q)]);
+        transpose_lanes(v);
+        start_inverse(&transform, scratch, task, v);
+    }
+    finish_inverse(&transform, scratch);
+}

@@ -1,0 +1,47 @@
+// The host's side of fft.cl: which lengths and radices to use, and the tables and defines that go with them.
+#pragma once
+
+#include <fieldkiln/runtime/program.hpp>
+#include <vector>
+
+namespace fieldkiln::numerics {
+
+/// What the radices of a transform must satisfy.
+struct FftDemands {
+    std::size_t shortest = 1;
+    bool exact = false;  ///< no longer length will do
+    std::size_t largest_radix = 16;
+    std::size_t largest_last = 16;
+    std::size_t last_divisor = 2;  ///< the last radix is a multiple of this
+};
+
+/// The radices, by stage, of the cheapest transform that meets the demands; empty if none has the exact length.
+[[nodiscard]] std::vector<std::size_t> choose_radices(const FftDemands& demands);
+
+/// One kernel's transforms, with the names of fft.cl.
+struct FftShape {
+    std::vector<std::size_t> radices;
+    std::size_t filled = 1;
+    std::size_t lanes = 1;
+    std::size_t side = 1;
+    std::size_t stack = 1;
+    std::size_t group = 1;
+    bool global_scratch = false;
+
+    [[nodiscard]] std::size_t length() const;
+    [[nodiscard]] std::size_t last() const { return radices.back(); }
+    [[nodiscard]] std::size_t blocks() const { return length() / last(); }
+    [[nodiscard]] std::size_t group_lines() const { return side * stack; }
+    /// The reals that one group's transform keeps between stages.
+    [[nodiscard]] std::size_t scratch_values() const {
+        return blocks() == 1 ? 0 : 2 * lanes * (length() + blocks()) * group_lines();
+    }
+    /// That of value q of a block, after the forward transform.
+    [[nodiscard]] std::size_t frequency(std::size_t block, std::size_t q) const;
+    /// `length()` complex factors, with the real and the imaginary part of each together.
+    [[nodiscard]] std::vector<double> twiddles() const;
+    /// The start of a program that uses fft.cl.
+    [[nodiscard]] runtime::ProgramSource source() const;
+};
+
+}  // namespace fieldkiln::numerics

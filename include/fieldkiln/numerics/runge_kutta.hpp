@@ -1,0 +1,47 @@
+// Explicit Runge-Kutta schemes, for solvers that fuse the sum over stages into their own kernel (runge_kutta.cl).
+#pragma once
+
+#include <array>
+#include <complex>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace fieldkiln::numerics {
+
+struct Tableau {
+    /// Row i gives the state after stage i from the slopes so far; the last row gives the step's result.
+    std::vector<std::vector<double>> rows;
+    std::vector<double> times;  ///< of each stage, as a fraction of the step
+    /// If not empty, the error from all slopes and one more at the result, which is the next step's first.
+    std::vector<double> error;
+
+    /// The factor by which one step multiplies y, if dt dy/dt = z y.
+    [[nodiscard]] std::complex<double> gain(std::complex<double> z) const;
+};
+
+[[nodiscard]] const Tableau& heun();
+[[nodiscard]] const Tableau& classic_runge_kutta();
+/// Fifth order, with an error estimate of fourth (Dormand and Prince, 1980).
+[[nodiscard]] const Tableau& dormand_prince();
+
+/// Mirrors StageWeights in runge_kutta.cl.
+template <class Real>
+struct StageWeights {
+    std::array<Real, 6> weights{};
+    Real own = 0;
+    std::int32_t slot = -1;
+
+    /// For a row of a tableau, with the slope of stage j in `slots[j]`. A stage past the last slot keeps nothing.
+    [[nodiscard]] static StageWeights of(std::span<const double> row, double step,
+                                         std::span<const std::int32_t> slots) {
+        const std::size_t stage = row.size() - 1;
+        StageWeights result{.own = static_cast<Real>(step * row[stage]),
+                            .slot = stage < slots.size() ? slots[stage] : -1};
+        for (std::size_t j = 0; j < stage && j < slots.size(); ++j)
+            result.weights[slots[j]] = static_cast<Real>(step * row[j]);
+        return result;
+    }
+};
+
+}  // namespace fieldkiln::numerics

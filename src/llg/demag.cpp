@@ -1,0 +1,150 @@
+#include <fieldkiln/llg/demag.hpp>
+
+#include <fieldkiln/llg/kernels.hpp>
+
+#include "tensor_spectrum.hpp"
+
+namespace fieldkiln::llg {
+namespace {
+
+using numerics::FftShape;
+
+runtime::ProgramSource pass_source(const DemagPlan& plan, const FftShape& shape, const runtime::EmbeddedFile& file,
+                                   std::size_t registers) {
+    runtime::ProgramSource source = shape.source();
+    source.files.push_back(file);
+    source.max_registers = registers;
+    return source.define("TILE", plan.tile).define("SYSTEMS", plan.systems);
+}
+
+template <class Real>
+runtime::Buffer<Real> uploaded(runtime::Device& device, const std::vector<double>& twiddles) {
+    runtime::Buffer<Real> buffer(device, "twiddles", twiddles.size());
+    buffer.upload(std::vector<Real>(twiddles.begin(), twiddles.end()));
+    return buffer;
+}
+
+/// Calls `kernel(range, arguments..., first line)` for all `lines`: once, unless the groups have to take turns at
+/// scratch memory that is global.
+template <class Kernel, class... Arguments>
+void run_pass(Kernel& kernel, const DemagPlan& plan, const FftShape& shape, std::size_t lines, double bytes,
+              Arguments&&... arguments) {
+    const std::size_t groups = runtime::ceil_div(lines, shape.group_lines());
+    const std::size_t most = shape.global_scratch ? plan.groups_in_flight : (std::size_t{1} << 30) / shape.group;
+    for (std::size_t first = 0; first < groups; first += most) {
+        const std::size_t count = std::min(most, groups - first);
+        kernel({count, shape.group, bytes * static_cast<double>(count) / static_cast<double>(groups)}, arguments...,
+               static_cast<std::uint32_t>(first * shape.group_lines()));
+    }
+}
+
+/// The values that each pass must read and write, for the whole grid.
+struct Traffic {
+    explicit Traffic(const DemagPlan& plan) {
+        const auto spectrum = static_cast<double>(plan.spectrum_values());
+        const double padded =
+            plan.film() ? spectrum
+                        : spectrum * static_cast<double>(plan.slots()) / static_cast<double>(plan.grid.cells[1]);
+        rows = static_cast<double>(3 * plan.grid.count() * plan.systems) + spectrum;
+        columns = plan.film() ? 0 : spectrum + padded;
+        product = 2 * padded + static_cast<double>(plan.tensor_values());
+    }
+    double rows;
+    double columns;
+    double product;
+};
+
+}  // namespace
+
+template <std::floating_point Real>
+Demag<Real>::Demag(runtime::Device& device, DemagPlan plan, std::optional<double> saturation)
+    : plan_(std::move(plan)),
+      rows_(build_rows(device, !saturation)),
+      columns_(build_columns(device)),
+      product_(build_product(device)),
+      spectrum_(device, "demag spectrum", plan_.spectrum_values()),
+      work_(device, "demag work", plan_.work_values()),
+      tensor_(device, "demag tensor", plan_.tensor_values()),
+      spare_(device, "demag scratch", plan_.spare_values()) {
+    spectrum_.fill(0);  // the rows may not fill the last tile
+    tensor_.upload(tensor_spectrum<Real>(plan_, -saturation.value_or(1)));
+}
+
+template <std::floating_point Real>
+auto Demag<Real>::build_rows(runtime::Device& device, bool saturation_varies) const -> Rows {
+    const auto program = device.build<Real>(pass_source(plan_, plan_.rows, kernels::demag_rows, plan_.registers[0])
+                                                .define("ROWS", plan_.sets() * plan_.grid.cells[1])
+                                                .define("N1", plan_.grid.cells[1])
+                                                .define("N2", plan_.grid.cells[2])
+                                                .define("SATURATION_VARIES", saturation_varies));
+    std::vector<double> twiddles = plan_.rows.twiddles();
+    const std::size_t length = plan_.rows.length();
+    for (std::size_t j = 0; j < length; ++j) {
+        const double shift = -std::numbers::pi / 2 * static_cast<double>(j) / static_cast<double>(length);
+        twiddles.insert(twiddles.end(), {std::cos(shift), std::sin(shift)});
+    }
+    return {{program, "demag_rows_forward"}, {program, "demag_rows_inverse"}, uploaded<Real>(device, twiddles)};
+}
+
+template <std::floating_point Real>
+auto Demag<Real>::build_columns(runtime::Device& device) const -> std::optional<Columns> {
+    if (plan_.film()) return std::nullopt;
+    const auto program =
+        device.build<Real>(pass_source(plan_, plan_.columns, kernels::demag_columns, plan_.registers[1])
+                               .define("SLOT_PITCH", plan_.slot_pitch()));
+    return Columns{{program, "demag_columns_forward"},
+                   {program, "demag_columns_inverse"},
+                   uploaded<Real>(device, plan_.columns.twiddles())};
+}
+
+template <std::floating_point Real>
+auto Demag<Real>::build_product(runtime::Device& device) const -> Product {
+    const auto program =
+        device.build<Real>(pass_source(plan_, plan_.product, kernels::demag_product, plan_.registers[2])
+                               .define("FILM", plan_.film())
+                               .define("SLOTS", plan_.slots())
+                               .define("SLOT_PITCH", plan_.slot_pitch())
+                               .define("AXIS0", plan_.axes[0])
+                               .define("AXIS1", plan_.axes[1])
+                               .define("AXIS2", plan_.axes[2])
+                               .define("HOLD", plan_.hold));
+    return {{program, "demag_product"}, uploaded<Real>(device, plan_.product.twiddles())};
+}
+
+template <std::floating_point Real>
+void Demag<Real>::apply(runtime::Buffer<Real>& h, const runtime::Buffer<Real>& m,
+                        const runtime::Buffer<Real>& saturation) {
+    const std::size_t lines = runtime::ceil_div(plan_.sets() * plan_.grid.cells[1], plan_.rows.lanes);
+    const double bytes = Traffic(plan_).rows * sizeof(Real);
+    run_pass(rows_.forward, plan_, plan_.rows, lines, bytes, spectrum_, m, saturation, rows_.twiddles, spare_);
+    for (std::size_t first = 0; first < plan_.tiles(); first += plan_.chunk)
+        convolve_tiles(first, std::min(plan_.chunk, plan_.tiles() - first));
+    run_pass(rows_.inverse, plan_, plan_.rows, lines, bytes, h, spectrum_, rows_.twiddles, spare_);
+}
+
+template <std::floating_point Real>
+void Demag<Real>::convolve_tiles(std::size_t first, std::size_t count) {
+    const Traffic traffic(plan_);
+    const double share = static_cast<double>(count * sizeof(Real)) / static_cast<double>(plan_.tiles());
+    const auto along_columns = [&](auto& kernel) {
+        const std::size_t lines = count * plan_.tile * plan_.sets();
+        run_pass(kernel, plan_, plan_.columns, lines, share * traffic.columns, work_, spectrum_, columns_->twiddles,
+                 spare_, static_cast<Count>(first * plan_.sets()), static_cast<Count>(lines));
+    };
+    const std::size_t lines = count * plan_.tile * plan_.slots() * plan_.systems;
+    if (columns_) along_columns(columns_->forward);
+    run_pass(product_.kernel, plan_, plan_.product, lines, share * traffic.product, columns_ ? work_ : spectrum_,
+             tensor_, product_.twiddles, spare_, static_cast<Count>(first), static_cast<Count>(lines));
+    if (columns_) along_columns(columns_->inverse);
+}
+
+template <std::floating_point Real>
+double Demag<Real>::bytes() const {
+    const Traffic traffic(plan_);
+    return (2 * traffic.rows + 2 * traffic.columns + traffic.product) * sizeof(Real);
+}
+
+template class Demag<float>;
+template class Demag<double>;
+
+}  // namespace fieldkiln::llg

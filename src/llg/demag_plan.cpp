@@ -1,0 +1,155 @@
+#include <fieldkiln/llg/demag_plan.hpp>
+
+#include <algorithm>
+#include <fieldkiln/numerics/lanes.hpp>
+#include <fieldkiln/runtime/error.hpp>
+#include <fieldkiln/runtime/kernel.hpp>
+
+namespace fieldkiln::llg {
+namespace {
+
+using numerics::FftDemands;
+using numerics::FftShape;
+using runtime::ceil_div;
+
+constexpr std::size_t warp = 32;
+
+/// Any axis can be padded, a periodic one too, since its tensor holds the images.
+FftShape along(const Grid& grid, std::size_t axis, FftDemands demands, std::size_t lanes) {
+    FftShape shape{.filled = grid.cells[axis], .lanes = lanes};
+    demands.shortest = shape.filled;
+    demands.exact = true;
+    if (axis > 0 && grid.periodic[axis]) shape.radices = numerics::choose_radices(demands);
+    demands.shortest = axis == 0 ? shape.filled : 2 * shape.filled - 1;
+    demands.exact = false;
+    if (shape.radices.empty()) shape.radices = numerics::choose_radices(demands);
+    return shape;
+}
+
+class Planner {
+public:
+    Planner(const runtime::DeviceInfo& device, runtime::Precision precision)
+        : device_(device), value_size_(runtime::size_of(precision)) {}
+
+    /// One work-item runs through one line of vectors at a time.
+    void plan_for_cpu(DemagPlan& plan) const {
+        const std::size_t lanes = std::clamp<std::size_t>(numerics::preferred_lanes(device_) * 4 / value_size_, 1, 8);
+        const FftDemands demands{.largest_radix = 8, .largest_last = 8};
+        FftDemands whole_vectors = demands;
+        whole_vectors.last_divisor = lanes;
+        plan.rows = along(plan.grid, 0, whole_vectors, lanes);
+        plan.columns = along(plan.grid, 1, demands, lanes);
+        plan.product = along(plan.grid, plan.film() ? 1 : 2, demands, lanes);
+        plan.groups_in_flight = 4 * device_.compute_units;
+        set_chunk(plan, device_.compute_units << 21);
+    }
+
+    void plan_for_gpu(DemagPlan& plan) const {
+        const std::size_t largest = value_size_ == 4 ? 16 : 8;
+        const FftDemands demands{.largest_radix = largest, .largest_last = largest, .last_divisor = 2};
+        FftDemands held = demands;
+        held.largest_last = plan.film() ? largest : largest / 2;
+        plan.rows = along(plan.grid, 0, demands, 1);
+        plan.columns = along(plan.grid, 1, demands, 1);
+        plan.product = along(plan.grid, plan.film() ? 1 : 2, held, 1);
+
+        // A tile is a cache line wide, unless that leaves too few groups or too little local memory.
+        const FftShape& second = plan.film() ? plan.product : plan.columns;
+        plan.tile = std::min(64 / value_size_, std::bit_ceil(plan.rows.length()));
+        const std::size_t lines = plan.rows.length() * (plan.film() ? plan.systems : plan.sets());
+        while (plan.tile > 1 && (!fits(second, plan.tile) || lines / plan.tile < device_.compute_units)) plan.tile /= 2;
+
+        share_out(plan.rows, std::max<std::size_t>(4 / plan.tile, 1), plan.sets() * plan.grid.cells[1]);
+        share_out(plan.columns, plan.tile, plan.rows.length() * plan.sets());
+        share_out(plan.product, plan.tile, plan.rows.length() * plan.slots() * plan.systems);
+        const std::size_t tasks = plan.product.blocks() * plan.product.group_lines();
+        plan.hold = fits(plan.product, 1) && tasks <= std::min<std::size_t>(device_.max_group, 512);
+        if (plan.hold) plan.product.group = std::min(runtime::round_up(tasks, warp), device_.max_group);
+        plan.groups_in_flight = 2 * device_.compute_units;
+        plan.registers = {80, 80, 128};
+        set_chunk(plan, std::size_t{1} << 30);
+    }
+
+    void place_scratch(DemagPlan& plan) const {
+        plan.rows.global_scratch = !fits(plan.rows, 1);
+        plan.columns.global_scratch = !fits(plan.columns, 1);
+        plan.product.global_scratch = !fits(plan.product, plan.product_copies());
+    }
+
+private:
+    [[nodiscard]] bool fits(const FftShape& shape, std::size_t copies) const {
+        return copies * shape.scratch_values() * value_size_ + 256 <= device_.local_memory;
+    }
+
+    /// Gives a group up to `side` lines side by side, and enough sets of them for a few warps.
+    void share_out(FftShape& shape, std::size_t side, std::size_t lines) const {
+        const std::size_t per_line = shape.length() / std::ranges::max(shape.radices);
+        while (side > 1 && !fits(shape, side)) side /= 2;
+        shape.side = side;
+        const std::size_t spread = std::max(lines / side / device_.compute_units, warp / (side * per_line));
+        shape.stack = std::max<std::size_t>(std::min(128 / (side * per_line), spread), 1);
+        shape.group =
+            std::min({runtime::round_up(per_line * shape.group_lines(), warp), std::size_t{512}, device_.max_group});
+    }
+
+    void set_chunk(DemagPlan& plan, std::size_t bytes) const {
+        plan.chunk = 1;
+        const std::size_t most = plan.film() ? plan.tiles() : bytes / (plan.work_values() * value_size_);
+        plan.chunk = ceil_div(plan.tiles(), ceil_div(plan.tiles(), std::max<std::size_t>(most, 1)));
+    }
+
+    const runtime::DeviceInfo& device_;
+    std::size_t value_size_;
+};
+
+}  // namespace
+
+std::array<std::size_t, 3> longest_first(const Grid& grid) {
+    std::array<std::size_t, 3> axes{0, 1, 2};
+    std::ranges::stable_sort(axes, std::greater{}, [&](std::size_t axis) { return grid.cells[axis]; });
+    return axes;
+}
+
+std::size_t DemagPlan::spare_values() const {
+    const auto need = [&](const FftShape& shape, std::size_t copies, std::size_t lines) {
+        const std::size_t groups = std::min(groups_in_flight, ceil_div(lines, shape.group_lines()));
+        return shape.global_scratch ? groups * copies * shape.scratch_values() : 0;
+    };
+    return std::max({need(rows, 1, ceil_div(sets() * grid.cells[1], rows.lanes)),
+                     film() ? 0 : need(columns, 1, chunk * tile * sets()),
+                     need(product, product_copies(), chunk * tile * slots() * systems)});
+}
+
+DemagPlan plan_demag(const Grid& grid, std::size_t systems, const runtime::DeviceInfo& device,
+                     runtime::Precision precision) {
+    DemagPlan plan{.axes = longest_first(grid), .systems = systems};
+    for (std::size_t a = 0; a < 3; ++a) {
+        plan.grid.cells[a] = grid.cells[plan.axes[a]];
+        plan.grid.cell_size[a] = grid.cell_size[plan.axes[a]];
+        plan.grid.periodic[a] = grid.periodic[plan.axes[a]];
+    }
+    // Eight stages reach this length on any device, and lines are counted in 32 bits.
+    const auto& cells = plan.grid.cells;
+    if (cells[0] > std::size_t{1} << 23 || cells[0] * cells[1] * systems > std::size_t{1} << 29) {
+        throw InputError("with demag, an axis may have at most 2^23 cells, and the two longest times the systems 2^29");
+    }
+    const Planner planner(device, precision);
+    if (device.gpu) {
+        planner.plan_for_gpu(plan);
+    } else {
+        planner.plan_for_cpu(plan);
+    }
+    planner.place_scratch(plan);
+    return plan;
+}
+
+std::vector<runtime::MemoryNeed> memory_needs(const DemagPlan& plan, runtime::Precision precision) {
+    const auto bytes = [&](std::size_t values) { return static_cast<double>(values * runtime::size_of(precision)); };
+    return {{"demag spectrum", bytes(plan.spectrum_values())},
+            {"demag work", bytes(plan.work_values())},
+            {"demag tensor", bytes(plan.tensor_values())},
+            {"demag scratch", bytes(plan.spare_values())},
+            {"twiddles", bytes(4 * plan.rows.length() + 2 * plan.columns.length() + 2 * plan.product.length())}};
+}
+
+}  // namespace fieldkiln::llg

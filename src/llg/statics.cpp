@@ -1,0 +1,139 @@
+#include "statics.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "results.hpp"
+
+namespace fieldkiln::llg {
+namespace {
+
+/// A record's bytes, as an array for a checkpoint.
+template <class Value, class Record>
+std::vector<Value> packed(const Record& record) {
+    const auto values = std::bit_cast<std::array<Value, sizeof(Record) / sizeof(Value)>>(record);
+    return {values.begin(), values.end()};
+}
+
+template <class Value, class Record>
+Record unpacked(const io::Checkpoint& checkpoint, const std::string& name) {
+    std::array<Value, sizeof(Record) / sizeof(Value)> values{};
+    std::ranges::copy(checkpoint.get<Value>(name, values.size()), values.begin());
+    return std::bit_cast<Record>(values);
+}
+
+}  // namespace
+
+template <std::floating_point Real>
+Relaxation Statics<Real>::task(std::size_t index) const {
+    const Setup& setup = problem_->setup;
+    if (index < before_loop()) return *setup.minimize;
+    return {{.added_field = setup.loop->fields[index - before_loop()]}, setup.loop->limits};
+}
+
+template <std::floating_point Real>
+Minimiser<Real>& Statics<Real>::minimiser() {
+    return minimiser_ ? *minimiser_ : minimiser_.emplace(*magnet_);
+}
+
+template <std::floating_point Real>
+std::optional<std::string> Statics<Real>::advance(const Charge& charge, const OnPoint& on_point) {
+    if (finished()) return std::nullopt;
+    const auto [applied, limits] = task(found_);
+    const bool in_loop = found_ >= before_loop();
+    const std::string place =
+        in_loop ? fmt::format("point {} of {} of the loop", found_ + 1 - before_loop(), count() - before_loop())
+                : "[minimize]";
+    const DescentRecord<Real>& record = minimiser().record();
+    if (!started_) {
+        // Along a loop, the minimum before often lives on as a saddle.
+        nudged_ = nudged_ || in_loop;
+        minimiser().start(applied, limits, nudged_);
+        started_ = true;
+    }
+    try {
+        if (minimiser().advance())
+            return fmt::format("{}: iteration {}, torque {:.3g} A/m", place, record.iterations, record.torque);
+    } catch (const DeviceError&) {
+        throw;
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", place, error.what()));
+    }
+    started_ = false;
+    // A start that has no torque at all may be a maximum.
+    if (record.iterations == 0 && !std::exchange(nudged_, true)) return place;
+
+    const Minimum minimum{observe(applied), !in_loop || problem_->setup.charge_column ? charge() : 0, record.torque,
+                          static_cast<double>(record.iterations), record.stop == Stop::rounding_floor ? 1.0 : 0.0};
+    ++found_;
+    if (in_loop) {
+        m_along_.push_back(dot(minimum.seen.m, problem_->setup.loop->axis));
+        on_point(m_along_.size() - 1, minimum);
+    } else {
+        minimized_ = minimum;
+    }
+    return place;
+}
+
+template <std::floating_point Real>
+void Statics<Real>::settle() {
+    if (minimiser_) minimiser_->settle();
+}
+
+template <std::floating_point Real>
+Observation Statics<Real>::observe(const Applied& applied) {
+    Observation first;
+    minimiser().observe(applied, [&](std::span<const Observation> seen) { first = seen[0]; });
+    magnet_->flush();
+    return first;
+}
+
+template <std::floating_point Real>
+Observation Statics<Real>::observe() {
+    return observe(problem_->setup.loop ? task(count() - 1).applied : Applied{});
+}
+
+template <std::floating_point Real>
+void Statics<Real>::save(io::Checkpoint& checkpoint) {
+    checkpoint.put("minima", std::vector<std::uint64_t>{found_, started_, nudged_});
+    checkpoint.put("minimized", packed<double>(minimized_));
+    checkpoint.put("loop", m_along_);
+    if (!started_) return;
+    checkpoint.put("descent", packed<char>(minimiser().record()));
+    checkpoint.put("velocity", minimiser().velocity().download());
+}
+
+template <std::floating_point Real>
+void Statics<Real>::restore(const io::Checkpoint& checkpoint) {
+    const auto& position = checkpoint.get<std::uint64_t>("minima", 3);
+    found_ = std::min<std::size_t>(position[0], count());
+    started_ = position[1] != 0 && !finished();
+    nudged_ = position[2] != 0;
+    minimized_ = unpacked<double, Minimum>(checkpoint, "minimized");
+    m_along_ = checkpoint.get<double>("loop", found_ - std::min(found_, before_loop()));
+    if (!started_) return;
+    minimiser().resume(task(found_).applied, unpacked<char, DescentRecord<Real>>(checkpoint, "descent"));
+    minimiser().velocity().upload(checkpoint.get<Real>("velocity", magnet_->state()[0].size()));
+}
+
+template <std::floating_point Real>
+void Statics<Real>::add_results(driver::Json& results) const {
+    if (problem_->setup.minimize && found_ > 0) {
+        std::vector<EnergyTerm> terms;
+        for (const EnergyTerm& term : energy_terms) {
+            if (is_active(*problem_->cells, term.term) || minimized_.seen.*term.value != 0) terms.push_back(term);
+        }
+        driver::Json& state = results["minimized"] = state_json(terms, minimized_.seen, minimized_.charge);
+        state["max_torque"] = minimized_.torque;
+        state["iterations"] = static_cast<std::uint64_t>(minimized_.iterations);
+        state["stopped_by"] = minimized_.at_floor != 0 ? "rounding_floor" : "max_torque";
+    }
+    if (problem_->setup.loop) results["hysteresis"] = loop_json(*problem_->setup.loop, m_along_);
+}
+
+template class Statics<float>;
+template class Statics<double>;
+
+}  // namespace fieldkiln::llg

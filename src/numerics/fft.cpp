@@ -1,0 +1,108 @@
+#include <fieldkiln/numerics/fft.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <fieldkiln/numerics/kernels.hpp>
+#include <limits>
+#include <numbers>
+#include <numeric>
+
+namespace fieldkiln::numerics {
+namespace {
+
+constexpr std::size_t max_stages = 8;
+
+struct Radix {
+    std::size_t size;
+    double operations;  ///< per value
+};
+
+/// Those that `dft` in butterflies.cl takes, from the largest down.
+constexpr std::array<Radix, 10> all_radices{
+    {{16, 9.4}, {15, 10.4}, {12, 8}, {10, 8.4}, {8, 6.5}, {6, 6}, {5, 6.4}, {4, 4}, {3, 4}, {2, 2}}};
+
+/// Goes through every product of radices that does not rise from stage to stage, apart from the last.
+class RadixSearch {
+public:
+    explicit RadixSearch(const FftDemands& demands) : demands_(demands) {
+        for (const Radix& last : all_radices) {
+            if (last.size > demands.largest_last || last.size % demands.last_divisor != 0) continue;
+            stages_ = {last.size};
+            extend(last.size, last.operations, demands.largest_radix);
+        }
+    }
+
+    std::vector<std::size_t> best;
+
+private:
+    void extend(std::size_t length, double operations, std::size_t largest) {
+        constexpr double per_stage = 10;  // a twiddle, a load and a store
+        constexpr double per_value = 20;  // a longer spectrum is also more work for the passes around this one
+        if (length >= demands_.shortest) {
+            const double cost = static_cast<double>(length) * (operations + per_value);
+            if (cost >= lowest_ || (demands_.exact && length > demands_.shortest)) return;
+            lowest_ = cost;
+            best.assign(stages_.begin() + 1, stages_.end());
+            best.push_back(stages_.front());
+            return;
+        }
+        for (const Radix& radix : all_radices) {
+            if (radix.size > largest || stages_.size() == max_stages) continue;
+            stages_.push_back(radix.size);
+            extend(length * radix.size, operations + radix.operations + per_stage, radix.size);
+            stages_.pop_back();
+        }
+    }
+
+    FftDemands demands_;
+    std::vector<std::size_t> stages_;  ///< the last one first
+    double lowest_ = std::numeric_limits<double>::infinity();
+};
+
+}  // namespace
+
+std::vector<std::size_t> choose_radices(const FftDemands& demands) { return RadixSearch(demands).best; }
+
+std::size_t FftShape::length() const {
+    return std::accumulate(radices.begin(), radices.end(), std::size_t{1}, std::multiplies{});
+}
+
+std::size_t FftShape::frequency(std::size_t block, std::size_t q) const {
+    std::size_t k = q;
+    for (std::size_t stage = radices.size() - 1; stage-- > 0; block /= radices[stage])
+        k = k * radices[stage] + block % radices[stage];
+    return k;
+}
+
+std::vector<double> FftShape::twiddles() const {
+    std::vector<double> table;
+    std::size_t span = length();
+    for (const std::size_t radix : radices) {
+        const double unit = -2 * std::numbers::pi / static_cast<double>(span);
+        span /= radix;
+        for (std::size_t i = span; i < radix * span; ++i) {
+            const std::size_t turns = i / span * (i % span);
+            const double angle = unit * static_cast<double>(turns);
+            table.insert(table.end(), {std::cos(angle), std::sin(angle)});
+        }
+    }
+    table.resize(2 * length());
+    return table;
+}
+
+runtime::ProgramSource FftShape::source() const {
+    runtime::ProgramSource program{.files = {kernels::lanes, kernels::butterflies, kernels::fft},
+                                   .flush_denormals = true,
+                                   .ignore_sign_of_zero = true};
+    for (std::size_t stage = 0; stage + 1 < max_stages; ++stage)
+        program.define("RADIX" + std::to_string(stage), stage + 1 < radices.size() ? radices[stage] : 1);
+    return program.define("LAST", last())
+        .define("FILLED", filled)
+        .define("LANES", lanes)
+        .define("SIDE", side)
+        .define("STACK", stack)
+        .define("GROUP", group)
+        .define("GLOBAL_SCRATCH", global_scratch);
+}
+
+}  // namespace fieldkiln::numerics
