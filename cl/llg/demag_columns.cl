@@ -1,10 +1,9 @@
 // The second and the fourth pass of the demagnetising convolution in three dimensions: transforms along storage axis 1.
 //
 // Needs:   fft.cl
-// Defines: TILE; SLOT_PITCH (at least LENGTH)
-// Layout:  spectrum[set][position][TILE] and work[set - first_set][slot][TILE], a set being a tile, component, plane
-// and
-//          system. A frequency and its mirror image take neighbouring slots, so the tensor is read once for both.
+// Defines: TILE, SETS, ROW_PITCH (at least SETS FILLED), SLOT_PITCH (at least LENGTH)
+// Layout:  spectrum[tile][set][position][TILE] and work[tile - first_tile][set][slot][TILE], a set being a component,
+//          plane and system. A frequency and its mirror image take neighbouring slots, so they share the tensor's row.
 // Launch:  one group per GROUP_LINES lines, TILE of which make a set
 // Traffic: FILLED + LENGTH complex values per line
 
@@ -13,7 +12,9 @@ struct Signal {
 };
 
 INLINE global Complex* signal_at(const Signal* signal, const uint line, const uint position) {
-    return signal->spectrum + ((size_t)(line / TILE) * (FILLED * TILE) + line % TILE) + (size_t)position * TILE;
+    const uint set = line / TILE;
+    return signal->spectrum + ((size_t)(set / SETS) * ROW_PITCH + set % SETS * FILLED) * TILE + line % TILE +
+           (size_t)position * TILE;
 }
 INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
     return *signal_at(signal, line, position);
@@ -29,9 +30,9 @@ INLINE size_t work_index(const Task task, const int q) {
 
 kernel GROUP_SIZE(GROUP) void demag_columns_forward(global real* restrict work, global real* restrict spectrum,
                                                     global const real* restrict twiddles, global real* spare,
-                                                    const uint first_set, const uint end_line, const uint first_line) {
+                                                    const uint first_tile, const uint end_line, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
-    const Signal signal = {(global Complex*)spectrum + (size_t)first_set * (FILLED * TILE)};
+    const Signal signal = {(global Complex*)spectrum + (size_t)first_tile * ROW_PITCH * TILE};
     const Transform transform = transform_of(&signal, twiddles, first_line, end_line);
     start_forward(&transform, scratch);
     for (uint round = 0; round < ROUNDS(LAST); ++round) {
@@ -45,9 +46,9 @@ kernel GROUP_SIZE(GROUP) void demag_columns_forward(global real* restrict work, 
 
 kernel GROUP_SIZE(GROUP) void demag_columns_inverse(global real* restrict work, global real* restrict spectrum,
                                                     global const real* restrict twiddles, global real* spare,
-                                                    const uint first_set, const uint end_line, const uint first_line) {
+                                                    const uint first_tile, const uint end_line, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
-    const Signal signal = {(global Complex*)spectrum + (size_t)first_set * (FILLED * TILE)};
+    const Signal signal = {(global Complex*)spectrum + (size_t)first_tile * ROW_PITCH * TILE};
     const Transform transform = transform_of(&signal, twiddles, first_line, end_line);
     for (uint round = 0; round < ROUNDS(LAST); ++round) {
         const Task task = task_of(&transform, LAST, round);

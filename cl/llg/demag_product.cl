@@ -4,7 +4,7 @@
 // Needs:   fft.cl
 // Defines: FILM (one plane: the last axis is storage axis 1, and the normal component couples to no other);
 //          AXIS0, AXIS1, AXIS2 (which of x, y and z each storage axis is; the tensor is by storage axis);
-//          TILE, SYSTEMS; SLOTS and SLOT_PITCH (those of demag_columns.cl; in a film 1 and FILLED);
+//          TILE, SYSTEMS, ROW_PITCH; SLOTS and SLOT_PITCH (those of demag_columns.cl; in a film 1 and FILLED);
 //          HOLD (a group takes components through its scratch memory one at a time, holding the others in registers)
 // Layout:  data[tile][component][position][system][slot][TILE], or in a film [tile][component][system][position][TILE];
 //          tensor[tile][(slot + 1) / 2][xx, yy, zz, xy, xz, yz][half-spectrum entry][TILE], without the last two in a
@@ -26,7 +26,8 @@ INLINE uint tile_of(const uint line) { return line / (TILE * SLOTS * SYSTEMS); }
 
 INLINE global Complex* signal_at(const Signal* signal, const uint line, const uint position) {
     const size_t in_plane = (size_t)(line / (TILE * SLOTS) % SYSTEMS) * SLOT_PITCH + slot_of(line);
-    return signal->component + (tile_of(line) * 3 * COMPONENT_SIZE + in_plane * TILE + line % TILE) +
+    return signal->component +
+           (tile_of(line) * (FILM ? (size_t)ROW_PITCH * TILE : 3 * COMPONENT_SIZE) + in_plane * TILE + line % TILE) +
            position * (FILM ? TILE : PLANE_SIZE);
 }
 INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {

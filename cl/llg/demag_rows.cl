@@ -5,7 +5,7 @@
 // padding nor the conjugate half is ever computed. A CPU's lanes are rows here, and frequencies in the other passes.
 //
 // Needs:   fft.cl (LAST a multiple of LANES)
-// Defines: ROWS (of all components and systems), N1, N2, SYSTEMS, TILE; SATURATION_VARIES
+// Defines: ROWS (of all components and systems), ROW_PITCH, N1, N2, SYSTEMS, TILE; SATURATION_VARIES
 // Layout:  m and h as in grid.cl, joined; spectrum[tile][row][TILE], with frequencies in the order of `spectrum_index`
 // Launch:  one group per GROUP_LINES times LANES rows
 // Traffic: 1 real and 1 complex value per cell and component
@@ -42,7 +42,7 @@ INLINE void store_signal(const Signal* signal, const uint line, const uint posit
 // Where value q of a task lies, once `transpose_lanes` has made it LANES frequencies of one row.
 INLINE size_t spectrum_index(const Task task, const int q) {
     const uint column = q / LANES * BLOCKS + task.index;
-    return ((size_t)(column / TILE) * ROWS + row_of(task.line, q % LANES)) * TILE + column % TILE;
+    return ((size_t)(column / TILE) * ROW_PITCH + row_of(task.line, q % LANES)) * TILE + column % TILE;
 }
 
 // Transposes each run of LANES values.

@@ -32,7 +32,8 @@ INLINE Measures update(const Work* work, const Place* at, const Terms* terms, co
     if (!HEUN) {
 #pragma unroll
         for (int j = 0; j < STORED_SLOPES; ++j) {
-            if (stage->weights[j] != 0) change = plus_times(change, stage->weights[j], load(slope_array(work, j), at));
+            if (stage->weights[j] != 0)
+                change = plus_times(change, stage->weights[j], load(slope_array(work, stage->slots[j]), at));
         }
         if (stage->slot >= 0) store(slope_array(work, stage->slot), at, slope);
     }

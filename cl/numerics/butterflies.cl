@@ -16,7 +16,7 @@ typedef JOIN(REAL_NAME, 16) Complex;
 // One complex factor for all lanes.
 typedef JOIN(REAL_NAME, 2) Twiddle;
 
-#define MAX_RADIX 16
+#define MAX_RADIX 20
 
 INLINE Complex turned(const Complex z, const Twiddle w) {
     return (Complex)(z.lo * w.x - z.hi * w.y, z.lo * w.y + z.hi * w.x);

@@ -3,8 +3,10 @@
 
 #define STORED_SLOPES 6
 
+// Slopes are added in the order of their stages, wherever they are kept, so that a restart gives the same bits.
 typedef struct {
-    real weights[STORED_SLOPES];  // of the slopes in each slot; one with weight 0 is not read
+    real weights[STORED_SLOPES];  // of the earlier stages' slopes; one with weight 0 is not read
     real own;                     // of this stage's slope
-    int slot;                     // where to keep that, or -1
+    int slots[STORED_SLOPES];     // where each of the earlier ones is kept
+    int slot;                     // where to keep this one, or -1
 } StageWeights;

@@ -13,12 +13,17 @@ INLINE void accumulate(RunningSum* running, const vreal term) {
     running->sum = sum;
 }
 
+// A barrier that a group of one does not need costs PoCL seconds of compiling.
+INLINE void share_sums(const int group_size) {
+    if (group_size > 1) barrier(CLK_LOCAL_MEM_FENCE);
+}
+
 // Sums `quantities` values over a group of `group_size`; all its work-items must call this. On entry scratch[q *
 // group_size + i] is work-item i's share of quantity q. The sum of q goes to sums[q * stride].
 INLINE void sum_over_group(local real* scratch, const int quantities, const int group_size, global real* sums,
                            const size_t stride) {
     const int columns = group_size < 32 ? group_size : 32;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    share_sums(group_size);
 #pragma unroll
     for (int round = 0; round < CEIL_DIV(quantities * columns, group_size); ++round) {
         const uint task = get_local_id(0) + round * group_size;
@@ -31,7 +36,7 @@ INLINE void sum_over_group(local real* scratch, const int quantities, const int 
         }
         shares[task % columns] = sum;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    share_sums(group_size);
 #pragma unroll
     for (int round = 0; round < CEIL_DIV(quantities, group_size); ++round) {
         const uint q = get_local_id(0) + round * group_size;
@@ -57,10 +62,10 @@ INLINE MaxAndSum max_and_sum_over_group(local real* scratch, const int group_siz
     for (int stride = 16; stride >= 1; stride /= 16) {
         scratch[item] = own.largest;
         scratch[group_size + item] = own.sum;
-        barrier(CLK_LOCAL_MEM_FENCE);
+        share_sums(group_size);
         for (int other = item + stride; item < stride && other < min(group_size, 16 * stride); other += stride)
             own = (MaxAndSum){fmax(own.largest, scratch[other]), own.sum + scratch[group_size + other]};
-        barrier(CLK_LOCAL_MEM_FENCE);
+        share_sums(group_size);
     }
     return own;
 }

@@ -1,6 +1,8 @@
 #include <fieldkiln/llg/demag.hpp>
 
 #include <fieldkiln/llg/kernels.hpp>
+#include <fieldkiln/runtime/error.hpp>
+#include <fieldkiln/runtime/quirks.hpp>
 
 #include "tensor_spectrum.hpp"
 
@@ -9,12 +11,19 @@ namespace {
 
 using numerics::FftShape;
 
+class GroupTooLarge : public DeviceError {
+    using DeviceError::DeviceError;
+};
+
 runtime::ProgramSource pass_source(const DemagPlan& plan, const FftShape& shape, const runtime::EmbeddedFile& file,
                                    std::size_t registers) {
     runtime::ProgramSource source = shape.source();
     source.files.push_back(file);
     source.max_registers = registers;
-    return source.define("TILE", plan.tile).define("SYSTEMS", plan.systems);
+    return source.define("TILE", plan.tile)
+        .define("SYSTEMS", plan.systems)
+        .define("SETS", plan.sets())
+        .define("ROW_PITCH", plan.row_pitch());
 }
 
 template <class Real>
@@ -29,6 +38,7 @@ runtime::Buffer<Real> uploaded(runtime::Device& device, const std::vector<double
 template <class Kernel, class... Arguments>
 void run_pass(Kernel& kernel, const DemagPlan& plan, const FftShape& shape, std::size_t lines, double bytes,
               Arguments&&... arguments) {
+    if (kernel.max_group() < shape.group) throw GroupTooLarge("the demag kernels need smaller groups on this device");
     const std::size_t groups = runtime::ceil_div(lines, shape.group_lines());
     const std::size_t most = shape.global_scratch ? plan.groups_in_flight : (std::size_t{1} << 30) / shape.group;
     for (std::size_t first = 0; first < groups; first += most) {
@@ -129,7 +139,7 @@ void Demag<Real>::convolve_tiles(std::size_t first, std::size_t count) {
     const auto along_columns = [&](auto& kernel) {
         const std::size_t lines = count * plan_.tile * plan_.sets();
         run_pass(kernel, plan_, plan_.columns, lines, share * traffic.columns, work_, spectrum_, columns_->twiddles,
-                 spare_, static_cast<Count>(first * plan_.sets()), static_cast<Count>(lines));
+                 spare_, static_cast<Count>(first), static_cast<Count>(lines));
     };
     const std::size_t lines = count * plan_.tile * plan_.slots() * plan_.systems;
     if (columns_) along_columns(columns_->forward);
@@ -142,6 +152,25 @@ template <std::floating_point Real>
 double Demag<Real>::bytes() const {
     const Traffic traffic(plan_);
     return (2 * traffic.rows + 2 * traffic.columns + traffic.product) * sizeof(Real);
+}
+
+template <std::floating_point Real>
+Demag<Real> Demag<Real>::make(runtime::Device& device, const Grid& grid, std::size_t systems,
+                              std::optional<double> saturation, const std::function<void(Demag&)>& trial) {
+    // Only a built kernel knows whether its registers allow the group, and only the driver how much local memory it
+    // gives.
+    for (runtime::DeviceInfo limits = device.info();;) {
+        try {
+            Demag demag(device, plan_demag(grid, systems, limits, runtime::precision_of<Real>), saturation);
+            device.warm_up([&] { trial(demag); });
+            return demag;
+        } catch (const GroupTooLarge&) {
+            limits.max_group /= 2;
+        } catch (const DeviceError&) {
+            if (runtime::quirks::usable_local_memory(limits) == limits.local_memory) throw;
+            limits.nvidia_generation = 0;
+        }
+    }
 }
 
 template class Demag<float>;

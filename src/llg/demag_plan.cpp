@@ -4,6 +4,7 @@
 #include <fieldkiln/numerics/lanes.hpp>
 #include <fieldkiln/runtime/error.hpp>
 #include <fieldkiln/runtime/kernel.hpp>
+#include <fieldkiln/runtime/quirks.hpp>
 
 namespace fieldkiln::llg {
 namespace {
@@ -16,6 +17,9 @@ constexpr std::size_t warp = 32;
 
 /// Any axis can be padded, a periodic one too, since its tensor holds the images.
 FftShape along(const Grid& grid, std::size_t axis, FftDemands demands, std::size_t lanes) {
+    // A longer transform is more work for every pass inside it.
+    const std::size_t last_axis = grid.cells[2] == 1 ? 1 : 2;
+    demands.work_per_value = axis == last_axis ? 20 : axis == 0 ? 150 : 80;
     FftShape shape{.filled = grid.cells[axis], .lanes = lanes};
     demands.shortest = shape.filled;
     demands.exact = true;
@@ -34,39 +38,44 @@ public:
     /// One work-item runs through one line of vectors at a time.
     void plan_for_cpu(DemagPlan& plan) const {
         const std::size_t lanes = std::clamp<std::size_t>(numerics::preferred_lanes(device_) * 4 / value_size_, 1, 8);
-        const FftDemands demands{.largest_radix = 8, .largest_last = 8};
+        FftDemands demands{.largest_radix = 10, .largest_last = 8};
         FftDemands whole_vectors = demands;
-        whole_vectors.last_divisor = lanes;
+        whole_vectors.last_divisor = std::max<std::size_t>(lanes, 2);
         plan.rows = along(plan.grid, 0, whole_vectors, lanes);
         plan.columns = along(plan.grid, 1, demands, lanes);
+        if (!plan.film() && plan.grid.cells[2] > 4) demands.largest_last = 4;  // three components fill the registers
         plan.product = along(plan.grid, plan.film() ? 1 : 2, demands, lanes);
         plan.groups_in_flight = 4 * device_.compute_units;
         set_chunk(plan, device_.compute_units << 21);
     }
 
+    /// The figures are from an H100.
     void plan_for_gpu(DemagPlan& plan) const {
-        const std::size_t largest = value_size_ == 4 ? 16 : 8;
-        const FftDemands demands{.largest_radix = largest, .largest_last = largest, .last_divisor = 2};
-        FftDemands held = demands;
-        held.largest_last = plan.film() ? largest : largest / 2;
+        const FftDemands demands{.largest_radix = value_size_ == 4 ? 20U : 10U,
+                                 .largest_last = 64 / value_size_,
+                                 .stage_cost = 14,
+                                 .block_cost = 32};
         plan.rows = along(plan.grid, 0, demands, 1);
         plan.columns = along(plan.grid, 1, demands, 1);
-        plan.product = along(plan.grid, plan.film() ? 1 : 2, held, 1);
+        plan.product = along(plan.grid, plan.film() ? 1 : 2, demands, 1);
 
-        // A tile is a cache line wide, unless that leaves too few groups or too little local memory.
+        // A tile is 64 bytes wide, unless that leaves too few groups or too little local memory. But the rows must be
+        // written in whole sectors of 32 bytes, or that takes four times as long.
+        const std::size_t sector = 16 / value_size_;
         const FftShape& second = plan.film() ? plan.product : plan.columns;
-        plan.tile = std::min(64 / value_size_, std::bit_ceil(plan.rows.length()));
         const std::size_t lines = plan.rows.length() * (plan.film() ? plan.systems : plan.sets());
-        while (plan.tile > 1 && (!fits(second, plan.tile) || lines / plan.tile < device_.compute_units)) plan.tile /= 2;
+        plan.tile = std::min(2 * sector, std::bit_ceil(plan.rows.length()));
+        const auto too_wide = [&] {
+            return widest(second, plan.tile) < plan.tile || lines / plan.tile < device_.compute_units;
+        };
+        while (plan.tile > 1 && too_wide() && plan.tile / 2 * widest(plan.rows, sector) >= sector) plan.tile /= 2;
 
-        share_out(plan.rows, std::max<std::size_t>(4 / plan.tile, 1), plan.sets() * plan.grid.cells[1]);
+        share_out(plan.rows, ceil_div(sector, plan.tile), plan.sets() * plan.grid.cells[1]);
         share_out(plan.columns, plan.tile, plan.rows.length() * plan.sets());
         share_out(plan.product, plan.tile, plan.rows.length() * plan.slots() * plan.systems);
-        const std::size_t tasks = plan.product.blocks() * plan.product.group_lines();
-        plan.hold = fits(plan.product, 1) && tasks <= std::min<std::size_t>(device_.max_group, 512);
-        if (plan.hold) plan.product.group = std::min(runtime::round_up(tasks, warp), device_.max_group);
+        plan.registers = {64, 64, 128};
+        hold_if_possible(plan);
         plan.groups_in_flight = 2 * device_.compute_units;
-        plan.registers = {80, 80, 128};
         set_chunk(plan, std::size_t{1} << 30);
     }
 
@@ -78,18 +87,41 @@ public:
 
 private:
     [[nodiscard]] bool fits(const FftShape& shape, std::size_t copies) const {
-        return copies * shape.scratch_values() * value_size_ + 256 <= device_.local_memory;
+        return copies * shape.scratch_values() * value_size_ + 256 <= runtime::quirks::usable_local_memory(device_);
+    }
+
+    /// Up to `most` lines side by side, as far as one group has the memory and the work-items.
+    [[nodiscard]] std::size_t widest(FftShape shape, std::size_t most) const {
+        shape.side = shape.stack = 1;
+        while (most > 1 && fits(shape, 1) &&
+               (!fits(shape, most) || most * shape.length() / std::ranges::max(shape.radices) > 512))
+            most /= 2;
+        return most;
     }
 
     /// Gives a group up to `side` lines side by side, and enough sets of them for a few warps.
     void share_out(FftShape& shape, std::size_t side, std::size_t lines) const {
         const std::size_t per_line = shape.length() / std::ranges::max(shape.radices);
-        while (side > 1 && !fits(shape, side)) side /= 2;
-        shape.side = side;
+        shape.side = side = widest(shape, side);
         const std::size_t spread = std::max(lines / side / device_.compute_units, warp / (side * per_line));
         shape.stack = std::max<std::size_t>(std::min(128 / (side * per_line), spread), 1);
         shape.group =
             std::min({runtime::round_up(per_line * shape.group_lines(), warp), std::size_t{512}, device_.max_group});
+    }
+
+    /// Holding takes a work-item for each block, with registers for all its components.
+    void hold_if_possible(DemagPlan& plan) const {
+        FftShape& shape = plan.product;
+        const std::size_t held = (plan.film() ? 2 : 3) * shape.last() * value_size_ / 2;
+        const std::size_t registers = held > 64 ? 168 : 128;
+        const std::size_t most = std::min(device_.max_group, runtime::quirks::registers_per_group / registers);
+        while (shape.stack > 1 && shape.blocks() * shape.group_lines() > 256) --shape.stack;
+        while (shape.side > 1 && fits(shape, 1) && shape.blocks() * shape.side > most) shape.side /= 2;
+        const std::size_t tasks = shape.blocks() * shape.group_lines();
+        plan.hold = fits(shape, 1) && tasks <= most;
+        if (!plan.hold) return;
+        shape.group = std::min(runtime::round_up(tasks, warp), most);
+        plan.registers[2] = registers;
     }
 
     void set_chunk(DemagPlan& plan, std::size_t bytes) const {

@@ -22,9 +22,10 @@ DeviceMagnet<Real>::DeviceMagnet(runtime::Device& device, std::shared_ptr<const 
       sums_(device, "means", sweep_sum_shape(layout_)),
       observations_(layout_.systems) {
     if (!cells_->magnet().demag) return;
-    demag_.emplace(device, plan_demag(cells_->grid(), layout_.systems, device.info(), runtime::precision_of<Real>),
-                   cells_->depends_on_position(param::saturation) ? std::nullopt
-                                                                  : std::optional(cells_->at(param::saturation, 0)));
+    const bool varies = cells_->depends_on_position(param::saturation);
+    demag_ = Demag<Real>::make(device, cells_->grid(), layout_.systems,
+                               varies ? std::nullopt : std::optional(cells_->at(param::saturation, 0)),
+                               [&](Demag<Real>& demag) { demag.apply(demag_field_, state_[0], parameters_.buffer()); });
 }
 
 template <std::floating_point Real>
@@ -35,7 +36,6 @@ auto DeviceMagnet<Real>::build(const runtime::ProgramSource& source, const std::
     whole.defines["SWEEP_NAME"] = name;
     SweepKernel kernel(device_->build<Real>(whole), name);
     device_->warm_up([&] {
-        convolve(state_[0]);
         sweep(kernel, {.state = &state_[0], .orders = {.observes = Detail::moment}});
         sums_.flush();
     });

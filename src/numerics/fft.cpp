@@ -18,8 +18,8 @@ struct Radix {
 };
 
 /// Those that `dft` in butterflies.cl takes, from the largest down.
-constexpr std::array<Radix, 10> all_radices{
-    {{16, 9.4}, {15, 10.4}, {12, 8}, {10, 8.4}, {8, 6.5}, {6, 6}, {5, 6.4}, {4, 4}, {3, 4}, {2, 2}}};
+constexpr std::array<Radix, 11> all_radices{
+    {{20, 10.4}, {16, 9.4}, {15, 10.4}, {12, 8}, {10, 8.4}, {8, 6.5}, {6, 6}, {5, 6.4}, {4, 4}, {3, 4}, {2, 2}}};
 
 /// Goes through every product of radices that does not rise from stage to stage, apart from the last.
 class RadixSearch {
@@ -28,7 +28,8 @@ public:
         for (const Radix& last : all_radices) {
             if (last.size > demands.largest_last || last.size % demands.last_divisor != 0) continue;
             stages_ = {last.size};
-            extend(last.size, last.operations, demands.largest_radix);
+            extend(last.size, last.operations + demands.block_cost / static_cast<double>(last.size),
+                   demands.largest_radix);
         }
     }
 
@@ -36,10 +37,8 @@ public:
 
 private:
     void extend(std::size_t length, double operations, std::size_t largest) {
-        constexpr double per_stage = 10;  // a twiddle, a load and a store
-        constexpr double per_value = 20;  // a longer spectrum is also more work for the passes around this one
         if (length >= demands_.shortest) {
-            const double cost = static_cast<double>(length) * (operations + per_value);
+            const double cost = static_cast<double>(length) * (operations + demands_.work_per_value);
             if (cost >= lowest_ || (demands_.exact && length > demands_.shortest)) return;
             lowest_ = cost;
             best.assign(stages_.begin() + 1, stages_.end());
@@ -49,7 +48,7 @@ private:
         for (const Radix& radix : all_radices) {
             if (radix.size > largest || stages_.size() == max_stages) continue;
             stages_.push_back(radix.size);
-            extend(length * radix.size, operations + radix.operations + per_stage, radix.size);
+            extend(length * radix.size, operations + radix.operations + demands_.stage_cost, radix.size);
             stages_.pop_back();
         }
     }

@@ -25,8 +25,13 @@ void Device::warm_up(const std::function<void()>& launches) {
     finish();
     const Stopwatch watch;
     std::optional<Profiler> profiler = std::exchange(handle_->profiler, {});
-    launches();
-    finish();
+    try {
+        launches();
+        finish();
+    } catch (...) {
+        handle_->profiler = std::move(profiler);
+        throw;
+    }
     handle_->profiler = std::move(profiler);
     build_seconds_ += watch.seconds();
 }

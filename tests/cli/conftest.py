@@ -72,7 +72,9 @@ class Fieldkiln:
 
     def assert_same_run(self, first, second):
         def data(out):
-            return {name: text for name, text in self.files(out).items() if name.endswith((".csv", ".vti", ".pvd"))}
+            return {
+                name: text for name, text in self.files(out).items() if name.endswith((".csv", ".vti", ".pvd", ".ovf"))
+            }
 
         assert data(first) == data(second)
         assert self.summary(first)["results"] == self.summary(second)["results"]

@@ -1,5 +1,8 @@
 #include "reference.hpp"
 
+#include <fieldkiln/io/ovf.hpp>
+#include <fieldkiln/runtime/files.hpp>
+
 #include "support/reference_noise.hpp"
 
 namespace fieldkiln::test {
@@ -105,6 +108,11 @@ State random_state(Random& random, std::size_t count) {
     State state(count);
     for (Vector& m : state) m = random_direction(random);
     return state;
+}
+
+State oommf(const std::string& name) {
+    return to_state(
+        io::parse_ovf(runtime::read_file(FIELDKILN_SOURCE_DIR "/tests/data/terms/" + name + ".ovf"), name).values);
 }
 
 }  // namespace fieldkiln::test

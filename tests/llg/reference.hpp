@@ -18,19 +18,31 @@ llg::Observation reference_observation(const llg::Model& model, const State& m, 
 llg::Vector random_direction(Random& random);
 State random_state(Random& random, std::size_t count);
 
+/// One of the files in tests/data/terms, without its ending.
+State oommf(const std::string& name);
+
 template <class Real>
-void upload(llg::Solver<Real>& solver, const State& state) {
+State to_state(const std::vector<Real>& values) {
+    State state(values.size() / 3);
+    for (std::size_t i = 0; i < values.size(); ++i) state[i / 3][i % 3] = values[i];
+    return state;
+}
+
+template <class Real>
+std::vector<Real> to_values(const State& state) {
     std::vector<Real> values;
     for (const llg::Vector& m : state) values.insert(values.end(), m.begin(), m.end());
-    solver.state().upload(values);
+    return values;
+}
+
+template <class Real>
+void upload(llg::Solver<Real>& solver, const State& state) {
+    solver.state().upload(to_values<Real>(state));
 }
 
 template <class Real>
 State download(const llg::Solver<Real>& solver) {
-    const std::vector<Real> values = solver.state().download();
-    State state(values.size() / 3);
-    for (std::size_t i = 0; i < values.size(); ++i) state[i / 3][i % 3] = values[i];
-    return state;
+    return to_state(solver.state().download());
 }
 
 template <class Real>

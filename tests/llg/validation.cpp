@@ -1,6 +1,5 @@
 // Dynamics at 0 K against closed forms and OOMMF.
 #include <complex>
-#include <fieldkiln/io/table.hpp>
 #include <fieldkiln/llg/initial_state.hpp>
 #include <fieldkiln/llg/time_step.hpp>
 
@@ -34,7 +33,7 @@ TEST_CASE("One spin precesses and relaxes as the closed form says, to second ord
     CHECK(error(accurate_step(model, 1e5)) < 2.2 * 1e-4);  // 1e-4 of the 2.2 rad that it turns
 }
 
-TEST_CASE("Exchange, anisotropy and Zeeman terms agree with OOMMF") {
+TEST_CASE("The fused step's exchange, anisotropy and Zeeman terms agree with OOMMF") {
     const Material material{.saturation = 8e5,
                             .stiffness = 1.3e-11,
                             .alpha = 0.1,
@@ -43,9 +42,7 @@ TEST_CASE("Exchange, anisotropy and Zeeman terms agree with OOMMF") {
                             .cubic = 4.8e4,
                             .cubic_axes = {{{0.8, 0.6, 0}, {-0.6, 0.8, 0}, {0, 0, 1}}}};
     Solver<double> solver(test::device(), {{.cells = {9, 6, 4}, .cell_size = {2e-9, 3e-9, 5e-9}}, material, 2.211e5});
-    const io::Table data = io::read_table(FIELDKILN_SOURCE_DIR "/tests/data/oommf_terms.csv");
-    test::State start;
-    for (std::size_t i = 0; i < 216; ++i) start.push_back({data["mx"][i], data["my"][i], data["mz"][i]});
+    const test::State start = test::oommf("m");
     test::upload(solver, start);
     const Observation seen = test::observe(solver, {1e4, -2e4, 3e4})[0];
     CHECK_THAT(seen.exchange, WithinRel(2.614265336940083e-18, 1e-12));
@@ -57,8 +54,11 @@ TEST_CASE("Exchange, anisotropy and Zeeman terms agree with OOMMF") {
     constexpr double dt = 1e-19;
     solver.step({dt});
     const test::State end = test::download(solver);
+    const std::array fields{test::oommf("H_exchange"), test::oommf("H_uniaxial"), test::oommf("H_cubic")};
     for (std::size_t i = 0; i < start.size(); ++i) {
-        const Vector torque = cross(start[i], {data["Hx"][i], data["Hy"][i], data["Hz"][i]});
+        Vector h{};
+        for (std::size_t c = 0; c < 3; ++c) h[c] = fields[0][i][c] + fields[1][i][c] + fields[2][i][c];
+        const Vector torque = cross(start[i], h);
         const Vector damping = cross(start[i], torque);
         for (std::size_t c = 0; c < 3; ++c) {
             REQUIRE_THAT((end[i][c] - start[i][c]) / dt,

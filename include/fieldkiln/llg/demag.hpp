@@ -15,6 +15,10 @@ public:
     /// `saturation` is Ms if that is the same in every cell.
     Demag(runtime::Device& device, DemagPlan plan, std::optional<double> saturation);
 
+    /// With the best plan that the device accepts. `trial` applies each candidate once.
+    [[nodiscard]] static Demag make(runtime::Device& device, const Grid& grid, std::size_t systems,
+                                    std::optional<double> saturation, const std::function<void(Demag&)>& trial);
+
     /// Enqueues and returns. Where Ms varies, `saturation` starts with its values, [plane][row][column].
     void apply(runtime::Buffer<Real>& h, const runtime::Buffer<Real>& m, const runtime::Buffer<Real>& saturation);
 

@@ -29,6 +29,10 @@ struct DemagPlan {
     [[nodiscard]] std::size_t tiles() const { return (rows.length() + tile_width() - 1) / tile_width(); }
     /// Columns for each row frequency, in all components and systems.
     [[nodiscard]] std::size_t sets() const { return 3 * grid.cells[2] * systems; }
+    /// Rows in each tile of the spectrum. On a GPU tiles start on a sector; on a CPU, in different sets of the cache.
+    [[nodiscard]] std::size_t row_pitch() const {
+        return (sets() * grid.cells[1] + 3) / 4 * 4 + (rows.group == 1 ? 4 : 0);
+    }
     [[nodiscard]] std::size_t slots() const { return film() ? 1 : columns.length(); }
     /// An odd pitch keeps a CPU's planes in different sets of its cache.
     [[nodiscard]] std::size_t slot_pitch() const {
@@ -37,7 +41,7 @@ struct DemagPlan {
     [[nodiscard]] std::size_t product_copies() const { return hold ? 1 : film() ? 2 : 3; }
 
     /// The sizes of the buffers, in reals.
-    [[nodiscard]] std::size_t spectrum_values() const { return 2 * tiles() * tile_width() * sets() * grid.cells[1]; }
+    [[nodiscard]] std::size_t spectrum_values() const { return 2 * tiles() * tile_width() * row_pitch(); }
     [[nodiscard]] std::size_t work_values() const {
         return film() ? 0 : 2 * chunk * tile_width() * sets() * slot_pitch();
     }

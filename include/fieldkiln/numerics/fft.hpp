@@ -13,6 +13,10 @@ struct FftDemands {
     std::size_t largest_radix = 16;
     std::size_t largest_last = 16;
     std::size_t last_divisor = 2;  ///< the last radix is a multiple of this
+    /// Beside the arithmetic, in operations: for each value and stage, each block of the last stage, and each value.
+    double stage_cost = 10;
+    double block_cost = 0;
+    double work_per_value = 20;
 };
 
 /// The radices, by stage, of the cheapest transform that meets the demands; empty if none has the exact length.

@@ -30,16 +30,19 @@ template <class Real>
 struct StageWeights {
     std::array<Real, 6> weights{};
     Real own = 0;
+    std::array<std::int32_t, 6> slots{};
     std::int32_t slot = -1;
 
-    /// For a row of a tableau, with the slope of stage j in `slots[j]`. A stage past the last slot keeps nothing.
+    /// For a row of a tableau, with the slope of stage j in `places[j]`. A stage past the last place keeps nothing.
     [[nodiscard]] static StageWeights of(std::span<const double> row, double step,
-                                         std::span<const std::int32_t> slots) {
+                                         std::span<const std::int32_t> places) {
         const std::size_t stage = row.size() - 1;
         StageWeights result{.own = static_cast<Real>(step * row[stage]),
-                            .slot = stage < slots.size() ? slots[stage] : -1};
-        for (std::size_t j = 0; j < stage && j < slots.size(); ++j)
-            result.weights[slots[j]] = static_cast<Real>(step * row[j]);
+                            .slot = stage < places.size() ? places[stage] : -1};
+        for (std::size_t j = 0; j < stage && j < places.size(); ++j) {
+            result.weights[j] = static_cast<Real>(step * row[j]);
+            result.slots[j] = places[j];
+        }
         return result;
     }
 };

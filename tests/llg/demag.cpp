@@ -1,0 +1,127 @@
+// The convolution against a direct sum, under every way of sharing it out.
+#include <fieldkiln/llg/stepper.hpp>
+
+#include "plain_magnet.hpp"
+#include "support/catch.hpp"
+#include "support/device.hpp"
+
+using namespace fieldkiln;
+using namespace fieldkiln::llg;
+
+namespace {
+
+using Sizes = std::array<std::size_t, 3>;
+
+/// On two systems, with the plan for a device that `describe` has altered.
+template <class Real>
+void check_convolution(const Grid& grid, const std::function<void(runtime::DeviceInfo&)>& describe,
+                       std::size_t chunk = SIZE_MAX) {
+    runtime::DeviceInfo info = test::device_as(false).info();
+    describe(info);
+    DemagPlan plan = plan_demag(grid, 2, info, runtime::precision_of<Real>);
+    plan.chunk = plan.film() ? plan.chunk : std::min(chunk, plan.chunk);
+    plan.groups_in_flight = 3;
+    CAPTURE(grid.cells, grid.periodic, info.gpu, plan.rows.radices, plan.columns.radices, plan.product.radices,
+            plan.tile);
+    const Layout layout{.axes = plan.axes, .owned = plan.grid.cells, .systems = 2, .joined = true};
+    Demag<Real> demag(test::device(), plan, 8e5);
+    Magnetisation<Real> m(test::device(), layout);
+    Magnetisation<Real> h(test::device(), layout);
+    h.fill({std::nan(""), std::nan(""), std::nan("")});
+
+    test::Random random(grid.count());
+    const test::PlainMagnet plain({.grid = grid, .regions = {{Parameters(Material{.saturation = 8e5})}}});
+    test::State both;
+    test::State expected;
+    for (int system = 0; system < 2; ++system) {
+        const test::State state = plain.random_state(random);
+        both.insert(both.end(), state.begin(), state.end());
+        std::ranges::copy(plain.demag_field(state), std::back_inserter(expected));
+    }
+    m.upload(test::to_values<Real>(both));
+    demag.apply(h[0], m[0], runtime::Buffer<Real>(test::device(), "none", 0));
+    CHECK(test::relative_error(test::to_state(h.download()), expected) < 50 * std::numeric_limits<Real>::epsilon());
+}
+
+void as_cpu(runtime::DeviceInfo& /*info*/) {}
+
+auto as_gpu(std::size_t local_memory, std::size_t max_group) {
+    return [=](runtime::DeviceInfo& info) {
+        info.gpu = true;
+        info.nvidia_generation = 0;
+        info.compute_units = 4;
+        info.local_memory = local_memory;
+        info.max_group = max_group;
+    };
+}
+
+Grid grid_of(const Sizes& cells, const std::array<bool, 3>& periodic = {}) {
+    return {cells, {2e-9, 3e-9, 5e-9}, periodic};
+}
+
+void check_random_grids(std::uint64_t seed, int count) {
+    test::Random random(seed);
+    for (int i = 0; i < count; ++i) {
+        Grid grid = grid_of({});
+        for (std::size_t room = 1500; const std::size_t axis : {i % 3, (i + 2) % 3, (i + 1) % 3}) {
+            grid.cells[axis] = random.integer(1, std::min<std::size_t>(room, room == 1500 ? 150 : 25));
+            grid.periodic[axis] = random.integer(0, 2) == 0;
+            room /= grid.cells[axis];
+        }
+        if (i % 2 == 0) {
+            check_convolution<double>(grid, as_cpu, 2);
+        } else {
+            check_convolution<float>(grid, as_gpu(32 << 10, 256));
+        }
+    }
+}
+
+}  // namespace
+
+TEST_CASE("The convolution is the direct sum on chosen grids") {
+    check_convolution<double>(grid_of({1, 1, 1}), as_cpu);
+    check_convolution<float>(grid_of({1, 1, 397}, {true, false, false}), as_cpu);
+    check_convolution<double>(grid_of({13, 6, 12}, {true, true, true}), as_cpu, 1);
+    check_convolution<float>(grid_of({37, 29, 1}), as_gpu(32 << 10, 256));
+}
+
+TEST_CASE("The convolution is the direct sum on random grids") { check_random_grids(11, 2); }
+
+TEST_CASE("The convolution is the direct sum on many random grids", "[.long]") { check_random_grids(12, 60); }
+
+TEST_CASE("The convolution needs neither local memory nor large groups", "[small]") {
+    check_convolution<float>(grid_of({21, 11, 1}), as_gpu(512, 8));
+    check_convolution<float>(grid_of({11, 10, 9}), as_gpu(32 << 10, 32), 1);
+}
+
+TEST_CASE("Any length has a transform that is not much longer") {
+    test::Random random(5);
+    for (int i = 0; i < 300; ++i) {
+        const auto n = static_cast<std::size_t>(std::exp(random.real(0, 16)));
+        for (const std::size_t largest : {8, 20}) {
+            const numerics::FftShape shape{
+                numerics::choose_radices({.shortest = n, .largest_radix = largest, .largest_last = 8})};
+            CAPTURE(n, shape.radices);
+            REQUIRE(shape.length() >= n);
+            REQUIRE(shape.length() <= n + n / 3 + 2);
+        }
+    }
+}
+
+TEST_CASE("A cell takes less device memory than in mumax3") {
+    runtime::DeviceInfo gpu = test::device().info();
+    as_gpu(48 << 10, 1024)(gpu);
+    gpu.compute_units = 132;
+    // Bytes a cell of mumax3 3.11.1, with Heun and with Dormand-Prince; docs/performance.md has the method.
+    for (const auto& [cells, heun, adaptive] :
+         {std::tuple{Sizes{2048, 2048, 1}, 120, 192}, {{128, 128, 128}, 262, 334}}) {
+        const Cells magnet({.grid = grid_of(cells), .regions = {{Parameters(preset("iron"))}}});
+        const auto bytes = [&](Scheme scheme) {
+            return runtime::total_bytes(
+                       memory_needs(magnet, gpu, runtime::Precision::float32, stepper_states(scheme))) /
+                   static_cast<double>(magnet.grid().count());
+        };
+        CHECK(bytes(Scheme::heun) < heun);
+        CHECK(bytes(Scheme::dormand_prince) < adaptive);
+    }
+}
