@@ -19,7 +19,7 @@ constexpr std::size_t warp = 32;
 FftShape along(const Grid& grid, std::size_t axis, FftDemands demands, std::size_t lanes) {
     // A longer transform is more work for every pass inside it.
     const std::size_t last_axis = grid.cells[2] == 1 ? 1 : 2;
-    demands.work_per_value = axis == last_axis ? 20 : axis == 0 ? 150 : 80;
+    demands.work_per_value = axis == last_axis ? 20 : axis == 0 ? 200 : 130;
     FftShape shape{.filled = grid.cells[axis], .lanes = lanes};
     demands.shortest = shape.filled;
     demands.exact = true;
@@ -54,7 +54,7 @@ public:
         const FftDemands demands{.largest_radix = value_size_ == 4 ? 20U : 10U,
                                  .largest_last = 64 / value_size_,
                                  .stage_cost = 14,
-                                 .block_cost = 32};
+                                 .butterfly_cost = 32};
         plan.rows = along(plan.grid, 0, demands, 1);
         plan.columns = along(plan.grid, 1, demands, 1);
         plan.product = along(plan.grid, plan.film() ? 1 : 2, demands, 1);
@@ -66,7 +66,7 @@ public:
         const std::size_t lines = plan.rows.length() * (plan.film() ? plan.systems : plan.sets());
         plan.tile = std::min(2 * sector, std::bit_ceil(plan.rows.length()));
         const auto too_wide = [&] {
-            return widest(second, plan.tile) < plan.tile || lines / plan.tile < device_.compute_units;
+            return widest(second, plan.tile) < plan.tile || 2 * lines / plan.tile < 3 * device_.compute_units;
         };
         while (plan.tile > 1 && too_wide() && plan.tile / 2 * widest(plan.rows, sector) >= sector) plan.tile /= 2;
 
@@ -76,7 +76,7 @@ public:
         plan.registers = {64, 64, 128};
         hold_if_possible(plan);
         plan.groups_in_flight = 2 * device_.compute_units;
-        set_chunk(plan, std::size_t{1} << 30);
+        set_chunk(plan, std::size_t{1} << 28);  // it saves memory; chunks that fit the cache lose more in launches
     }
 
     void place_scratch(DemagPlan& plan) const {

@@ -5,6 +5,7 @@
 #include <fieldkiln/io/ovf.hpp>
 #include <fieldkiln/llg/profiles.hpp>
 #include <fieldkiln/llg/topological_charge.hpp>
+#include <fieldkiln/runtime/parallel.hpp>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -88,12 +89,13 @@ public:
         const std::vector<Real> values = state().download();
         const std::size_t each = values.size() / setup_.systems();
         std::vector<std::string> names;
-        for (std::size_t system = 0; system < setup_.systems(); ++system) {
-            names.push_back(setup_.prefix(system) + 'm');
-            if (setup_.ovf)
-                io::write_ovf<Real>(files[1 + system], grid, std::span(values).subspan(system * each, each), t);
-        }
-        io::write_image<Real>(files[0], grid, names, values);
+        for (std::size_t system = 0; system < setup_.systems(); ++system) names.push_back(setup_.prefix(system) + 'm');
+        runtime::parallel_for(files.size(), [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                if (i == 0) io::write_image<Real>(files[0], grid, names, values);
+                if (i > 0) io::write_ovf<Real>(files[i], grid, std::span(values).subspan((i - 1) * each, each), t);
+            }
+        });
     }
 
     void save(io::Checkpoint& checkpoint) override {

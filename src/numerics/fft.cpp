@@ -28,14 +28,17 @@ public:
         for (const Radix& last : all_radices) {
             if (last.size > demands.largest_last || last.size % demands.last_divisor != 0) continue;
             stages_ = {last.size};
-            extend(last.size, last.operations + demands.block_cost / static_cast<double>(last.size),
-                   demands.largest_radix);
+            extend(last.size, cost_of(last), demands.largest_radix);
         }
     }
 
     std::vector<std::size_t> best;
 
 private:
+    [[nodiscard]] double cost_of(const Radix& radix) const {
+        return radix.operations + demands_.butterfly_cost / static_cast<double>(radix.size);
+    }
+
     void extend(std::size_t length, double operations, std::size_t largest) {
         if (length >= demands_.shortest) {
             const double cost = static_cast<double>(length) * (operations + demands_.work_per_value);
@@ -48,7 +51,7 @@ private:
         for (const Radix& radix : all_radices) {
             if (radix.size > largest || stages_.size() == max_stages) continue;
             stages_.push_back(radix.size);
-            extend(length * radix.size, operations + radix.operations + demands_.stage_cost, radix.size);
+            extend(length * radix.size, operations + cost_of(radix) + demands_.stage_cost, radix.size);
             stages_.pop_back();
         }
     }

@@ -62,6 +62,7 @@ State PlainMagnet::demag_field(const State& m) const {
     const auto tensor = demag_tensor(grid);
     constexpr std::array<std::array<std::size_t, 3>, 3> entry{{{0, 3, 4}, {3, 1, 5}, {4, 5, 2}}};
     for (std::size_t to = 0; to < m.size(); ++to) {
+        std::array<long double, 3> sum{};  // a thousand terms in double would round more than the transforms do
         for (std::size_t from = 0; from < m.size() && occupied(to); ++from) {
             const auto a = cell_of(grid, to);
             const auto b = cell_of(grid, from);
@@ -71,9 +72,10 @@ State PlainMagnet::demag_field(const State& m) const {
             for (std::size_t i = 0; i < 9; ++i) {
                 const auto& values = tensor[entry[i / 3][i % 3]];
                 const double sign = (a[i / 3] < b[i / 3]) == (a[i % 3] < b[i % 3]) ? 1 : -1;
-                if (!values.empty()) h[to][i / 3] -= sign * values[offset] * cells_[from][saturation] * m[from][i % 3];
+                if (!values.empty()) sum[i / 3] -= sign * values[offset] * cells_[from][saturation] * m[from][i % 3];
             }
         }
+        std::ranges::copy(sum, h[to].begin());
     }
     return h;
 }

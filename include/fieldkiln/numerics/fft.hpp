@@ -13,9 +13,9 @@ struct FftDemands {
     std::size_t largest_radix = 16;
     std::size_t largest_last = 16;
     std::size_t last_divisor = 2;  ///< the last radix is a multiple of this
-    /// Beside the arithmetic, in operations: for each value and stage, each block of the last stage, and each value.
+    /// Beside the arithmetic, in operations: for each value and stage, each butterfly, and each value.
     double stage_cost = 10;
-    double block_cost = 0;
+    double butterfly_cost = 0;
     double work_per_value = 20;
 };
 
