@@ -7,7 +7,6 @@
 // Mirrored by llg::StageKind. A TRIAL state may be rejected, so it is no fault if that is not finite.
 enum { INNER, FINAL, TRIAL, JUDGE, SLOPE_ONLY };
 
-INLINE bool wants_noise(const Work* work) { return IS_ACTIVE(THERMAL); }
 INLINE bool is_idle(const Work* work) { return false; }
 INLINE bool is_measured(const Work* work) { return ADAPTIVE && work->orders->choice == JUDGE; }
 
@@ -24,7 +23,7 @@ INLINE void report_any_fault(const Work* work, const Place* at, const Vec3 m) {
     report_fault(work->fault, work->step, ID_LOW(i, at->j, at->k), ID_HIGH(i, at->j, at->k, at->system));
 }
 
-INLINE Measures update(const Work* work, const Place* at, const Terms* terms, const Vec3 normals) {
+INLINE Measures update(const Work* work, const Place* at, const Terms* terms) {
     const StageWeights* stage = &work->orders->stage;
     const int kind = work->orders->choice;
     const Vec3 slope = slope_of(terms, at, work->conditions), m = terms->m;
@@ -37,7 +36,7 @@ INLINE Measures update(const Work* work, const Place* at, const Terms* terms, co
         }
         if (stage->slot >= 0) store(slope_array(work, stage->slot), at, slope);
     }
-    if (ADAPTIVE && kind >= JUDGE) return (Measures){dot3(change, change), dot3(change, change)};
+    if (ADAPTIVE && kind >= JUDGE) return (Measures){{dot3(change, change), 0, 0}, dot3(change, change)};
 
     Vec3 next;
     if (HEUN && kind == INNER) {
@@ -52,5 +51,5 @@ INLINE Measures update(const Work* work, const Place* at, const Terms* terms, co
     if (kind != INNER) next = unit_or_empty(terms, next);
     if (!ADAPTIVE && kind == FINAL) report_any_fault(work, at, next);
     store(work->out, at, next);
-    return (Measures){0, 0};
+    return (Measures){ZERO3, 0};
 }

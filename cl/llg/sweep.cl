@@ -1,10 +1,10 @@
 // One pass over the cells: evaluates the terms, hands them to `update`, and sums what the host asks to see.
 //
-// Needs:   sums.cl, fault.cl, runge_kutta.cl, terms.cl; then one file that defines `update` and NEEDS_CONTROL
-// Defines: GROUP; TURNS (vectors per work-item); PARTS (groups per system); TEMPERATURES (their offset in `cells`)
-// Layout:  partials[offset + (system SUMS + sum) PARTS + part]; control[0 or 1][system][part] holds a maximum and a sum
-// Launch:  one group per system and part
-// Traffic: reads m, the demagnetising field and the parameters that vary, and whatever `update` moves
+// Needs:   sums.cl, fault.cl, runge_kutta.cl, terms.cl; then one file that defines `update` and the two questions
+// before it Defines: GROUP; TURNS (vectors per work-item); PARTS (groups per system); TEMPERATURES (their offset in
+// `cells`) Layout:  partials[offset + (system SUMS + sum) PARTS + part]; control[system][part] holds Gauges Launch: one
+// group per system and part Traffic: reads m, the demagnetising field and the parameters that vary, and whatever
+// `update` moves
 
 // Mirrored by llg::SweepOrders.
 typedef struct {
@@ -26,15 +26,17 @@ typedef struct {
     ulong step;
 } Work;
 
-// A maximum and a sum for a control kernel.
+// The Gauges of each lane, for a control kernel.
 typedef struct {
-    vreal largest, sum;
+    Vec3 largest;
+    vreal sum;
 } Measures;
 
-INLINE bool wants_noise(const Work* work);
+INLINE vreal larger(const vreal a, const vreal b) { return a > b ? a : b; }
+
 INLINE bool is_idle(const Work* work);
 INLINE bool is_measured(const Work* work);
-INLINE Measures update(const Work* work, const Place* at, const Terms* terms, Vec3 normals);
+INLINE Measures update(const Work* work, const Place* at, const Terms* terms);
 
 #define SUMS (3 + ENERGIES)
 #define ROW_VECTORS (N0 / LANES)
@@ -58,11 +60,12 @@ kernel GROUP_SIZE(GROUP) void SWEEP_NAME(global real* out, global const real* st
                                          global uint* fault, const Conditions conditions, const Orders orders,
                                          const NoiseKey key, const ulong step, const ulong offset) {
     local real scratch[SUMS * GROUP];
+    local Gauges gauges[GROUP];
     const Work work = {out, base, first_slopes, later_slopes, fault, &conditions, &orders, step};
     const uint system = get_group_id(0) / PARTS, part = get_group_id(0) % PARTS, item = get_local_id(0);
     const real temperature = IS_ACTIVE(THERMAL) ? cells[TEMPERATURES + system] : 0;
     const int turns = orders.updates && is_idle(&work) ? 0 : TURNS;
-    Measures measures = {0, 0};
+    Measures measures = {ZERO3, 0};
     vreal sums[SUMS];
 #pragma unroll
     for (int q = 0; q < SUMS; ++q) sums[q] = 0;
@@ -85,25 +88,25 @@ kernel GROUP_SIZE(GROUP) void SWEEP_NAME(global real* out, global const real* st
                               cells};
             const vuint columns = to_vuint(lane_numbers()) + (uint)i;
             const Vec3 normals =
-                wants_noise(&work)
+                IS_ACTIVE(THERMAL)
                     ? thermal_field(1, random_words(&key, step, ID_LOW(columns, j, k), ID_HIGH(columns, j, k, system)))
                     : ZERO3;
             const Terms terms = terms_at(state, demag, &at, &conditions, normals, temperature);
             if (orders.observes) add_sums(sums, &terms, &at, orders.observes);
             if (!orders.updates) continue;
-            const Measures here = update(&work, &at, &terms, normals);
-            measures.largest = here.largest > measures.largest ? here.largest : measures.largest;
+            const Measures here = update(&work, &at, &terms);
+            measures.largest =
+                (Vec3){larger(here.largest.x, measures.largest.x), larger(here.largest.y, measures.largest.y),
+                       larger(here.largest.z, measures.largest.z)};
             measures.sum += at.fresh * here.sum;
         }
     }
 
     if (orders.updates && is_measured(&work)) {
-        const MaxAndSum both = max_and_sum_over_group(
-            scratch, GROUP, (MaxAndSum){largest_of_lanes(measures.largest), sum_of_lanes(measures.sum)});
-        if (item == 0) {
-            control[get_group_id(0)] = both.largest;
-            control[SYSTEMS * PARTS + get_group_id(0)] = both.sum;
-        }
+        const Gauges own = (Gauges)(largest_of_lanes(measures.largest.x), largest_of_lanes(measures.largest.y),
+                                    largest_of_lanes(measures.largest.z), sum_of_lanes(measures.sum));
+        const Gauges all = merged_over_group(gauges, GROUP, own);
+        if (item == 0) ((global Gauges*)control)[get_group_id(0)] = all;
     }
     if (orders.observes) {
 #pragma unroll

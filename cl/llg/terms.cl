@@ -42,7 +42,8 @@ typedef struct {
     Vec3 m, total, field[FIELDS];
     vreal present;  // 0 in an empty cell, else 1
     vreal energy[ENERGIES];
-    Vec3 drift;  // (J.grad) m
+    vreal stiffness;  // a bound on how fast the field turns with m, apart from demag
+    Vec3 drift;       // (J.grad) m
 } Terms;
 
 // e x v, for the unit vector e of x, y or z.
@@ -62,16 +63,19 @@ INLINE void add_bonds(Terms* t, global const real* state, const Place* at, const
         if (IS_ACTIVE(EXCHANGE)) {
             const vreal strength = bond_parameter(at, STIFFNESS, axis, side) * (inverse * inverse);
             t->field[EXCHANGE] = plus_times(t->field[EXCHANGE], strength, difference);
+            t->stiffness += 2 * strength * other.present;
             t->energy[EXCHANGE] += REAL_C(0.5) * strength * dot3(difference, difference);
         }
         if (IS_ACTIVE(INTERFACE_TERM) && e != 2) {
             // (dx mz, 0, -dx mx) is y x dx m, and (0, dy mz, -dy my) is -x x dy m.
             const vreal strength = bond_parameter(at, DMI_INTERFACE, axis, side) * other.present * central;
+            t->stiffness += 2 * fabs(strength);
             t->field[INTERFACE_TERM] =
                 plus_times(t->field[INTERFACE_TERM], e == 0 ? strength : -strength, axis_cross(1 - e, other.m));
         }
         if (IS_ACTIVE(BULK_TERM)) {
             const vreal strength = bond_parameter(at, DMI_BULK, axis, side) * other.present * central;
+            t->stiffness += 2 * fabs(strength);
             t->field[BULK_TERM] = plus_times(t->field[BULK_TERM], -strength, axis_cross(e, other.m));
         }
         if (IS_ACTIVE(ZHANG_LI))
@@ -102,7 +106,7 @@ INLINE void add_spin_currents(Terms* t, const Place* at, const vreal per_saturat
     }
 }
 
-// `normals` are three standard deviates; the system's temperature follows the parameters in `cells`.
+// `normals` are three standard deviates.
 INLINE Terms terms_at(global const real* state, global const real* demag, const Place* at, const Conditions* c,
                       const Vec3 normals, const real temperature) {
     Terms t;
@@ -110,6 +114,7 @@ INLINE Terms terms_at(global const real* state, global const real* demag, const 
     t.present = HOLES ? one_if_positive(dot3(t.m, t.m)) : (vreal)1;
     t.total = ZERO3;
     t.drift = ZERO3;
+    t.stiffness = 0;
 #pragma unroll
     for (int term = 0; term < FIELDS; ++term) t.field[term] = ZERO3;
     t.energy[EXCHANGE] = 0;
@@ -134,6 +139,8 @@ INLINE Terms terms_at(global const real* state, global const real* demag, const 
     t.energy[CUBIC_TERM] = k1 * cubic.first + k2 * cubic.second;
 
     t.field[ZEEMAN] = plus_times(broadcast(c->added_field), c->own_field, parameters3(at, FIELD));
+    t.stiffness =
+        per_energy * (t.stiffness + fabs(k) + fabs(k1) + fabs(k2) / 2) + sqrt(dot3(t.field[ZEEMAN], t.field[ZEEMAN]));
     if (IS_ACTIVE(DEMAG)) t.field[DEMAG] = load(demag, at);
 #pragma unroll
     for (int term = ZEEMAN; term < ENERGIES; ++term)

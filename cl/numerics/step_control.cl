@@ -7,15 +7,15 @@
 
 enum { PROPOSAL, LAST_ERROR, STEP, PIECES, REJECTED };
 
-// One group. With `parts` > 0, judges a step from its squared errors; in any case, plans the next one.
+// One group. With `parts` > 0, judges a step from its squared errors in x and w; in any case, plans the next one.
 kernel GROUP_SIZE(GROUP) void control_step(global real* record, global const real* restrict partials, const uint parts,
                                            const real tolerance, const real longest, const real remaining) {
-    local real scratch[2 * GROUP];
-    const MaxAndSum squares = max_and_sum_of_parts(scratch, GROUP, partials, parts);
+    local Gauges scratch[GROUP];
+    const Gauges squares = merged_parts(scratch, GROUP, partials, parts);
     if (get_local_id(0) != 0) return;
     if (parts > 0) {
         // A proportional-integral controller (Hairer and Wanner, Solving ODEs II, section IV.2).
-        const real error = isfinite(squares.sum) ? fmax(sqrt(squares.largest) / tolerance, REAL_C(1e-6)) : REAL_C(1e6);
+        const real error = isfinite(squares.w) ? fmax(sqrt(squares.x) / tolerance, REAL_C(1e-6)) : REAL_C(1e6);
         const bool rejected = error > 1;
         const real exponent = REAL_C(-0.17) * log(error) + (rejected ? 0 : REAL_C(0.04) * log(record[LAST_ERROR]));
         const real factor =

@@ -48,33 +48,30 @@ INLINE void sum_over_group(local real* scratch, const int quantities, const int 
     }
 }
 
-// What a kernel that controls an iteration needs. A NaN shows in the sum alone.
-typedef struct {
-    real largest, sum;
-} MaxAndSum;
+// What a kernel that controls an iteration needs: the maxima of x, y and z, and the sum of w. A NaN shows only in w.
+typedef JOIN(REAL_NAME, 4) Gauges;
 
-// All work-items call this, and the first gets the result. `scratch` holds 2 `group_size` values, and is free on
-// return.
-INLINE MaxAndSum max_and_sum_over_group(local real* scratch, const int group_size, MaxAndSum own) {
+INLINE Gauges merged(const Gauges a, const Gauges b) {
+    return (Gauges)(fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z), a.w + b.w);
+}
+
+// All work-items call this, at most 256, and the first gets the result. `scratch` has a place for each.
+INLINE Gauges merged_over_group(local Gauges* scratch, const int group_size, Gauges own) {
     const int item = get_local_id(0);
-    // Two rounds, in each of which a work-item takes up to 16 others' values.
 #pragma unroll
     for (int stride = 16; stride >= 1; stride /= 16) {
-        scratch[item] = own.largest;
-        scratch[group_size + item] = own.sum;
+        if (stride == 16 || item < 16) scratch[item] = own;
         share_sums(group_size);
         for (int other = item + stride; item < stride && other < min(group_size, 16 * stride); other += stride)
-            own = (MaxAndSum){fmax(own.largest, scratch[other]), own.sum + scratch[group_size + other]};
-        share_sums(group_size);
+            own = merged(own, scratch[other]);
     }
     return own;
 }
 
-// The second level: `partials` holds `parts` maxima, then as many sums. A group has at most 256 work-items.
-INLINE MaxAndSum max_and_sum_of_parts(local real* scratch, const int group_size, global const real* partials,
-                                      const uint parts) {
-    MaxAndSum own = {0, 0};
+// The second level, by one group.
+INLINE Gauges merged_parts(local Gauges* scratch, const int group_size, global const real* partials, const uint parts) {
+    Gauges own = 0;
     for (uint part = get_local_id(0); part < parts; part += group_size)
-        own = (MaxAndSum){fmax(own.largest, partials[part]), own.sum + partials[parts + part]};
-    return max_and_sum_over_group(scratch, group_size, own);
+        own = merged(own, ((global const Gauges*)partials)[part]);
+    return merged_over_group(scratch, group_size, own);
 }

@@ -15,9 +15,11 @@
 #if DOUBLE_PRECISION
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL_NAME double
+#define REAL_EPSILON DBL_EPSILON
 #define REAL_C(literal) literal
 #else
 #define REAL_NAME float
+#define REAL_EPSILON FLT_EPSILON
 #define REAL_C(literal) literal##f
 #endif
 

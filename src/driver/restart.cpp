@@ -1,6 +1,7 @@
 #include "restart.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fieldkiln/driver/common_keys.hpp>
 #include <fieldkiln/driver/file_names.hpp>
@@ -13,20 +14,22 @@ io::Case stored_case(const Modules& modules, const io::Checkpoint& checkpoint, c
     return {{text.begin(), text.end()}, (folder / files::checkpoint).string(), schemas_of(modules)};
 }
 
-void require_same_case(const io::Case& before, const io::Case& now) {
+void require_same_case(const io::Case& before, const Job& job) {
+    const io::Case& now = job.input;
+    std::vector<std::string> changeable{"time.end", "time.steps", "output.checkpoint_every"};
+    changeable.insert(changeable.end(), job.module.changeable_keys.begin(), job.module.changeable_keys.end());
     auto old_values = before.values();
     auto new_values = now.values();
     for (const auto& entry : old_values) new_values.try_emplace(entry.first, "absent");
-    for (const char* key : {"time.end", "time.steps", "output.checkpoint_every"}) new_values.erase(key);
+    for (const std::string& key : changeable) new_values.erase(key);
     // A run that had no [time] stands at t = 0, and may go on in any way.
     if (!before.has("time"))
         std::erase_if(new_values, [](const auto& entry) { return entry.first.starts_with("time."); });
     for (const auto& [key, value] : new_values) {
         const std::string& old_value = old_values.try_emplace(key, "absent").first->second;
         if (value == old_value) continue;
-        now.fail(key, fmt::format("is {:.80}, but was {:.80} in the run to resume; only time.end, time.steps and "
-                                  "output.checkpoint_every may change",
-                                  value, old_value));
+        now.fail(key, fmt::format("is {:.80}, but was {:.80} in the run to resume; only {} may change", value,
+                                  old_value, fmt::join(changeable, ", ")));
     }
 }
 
@@ -52,7 +55,7 @@ void inherit_time_step(const Modules& modules, const io::Checkpoint& checkpoint,
 void require_same_start(const Modules& modules, const Job& job, const std::filesystem::path& folder) {
     if (!std::filesystem::exists(folder / files::input)) return;
     const io::Case stored = io::Case::load(folder / files::input, schemas_of(modules));
-    require_same_case(stored, job.input);
+    require_same_case(stored, job);
     if (std::filesystem::exists(folder / files::summary) && stored.values() != job.input.values()) {
         throw InputError(fmt::format(
             "'{}' holds a run that has ended but has no checkpoint to go on from; use --force to replace it",
@@ -62,7 +65,7 @@ void require_same_start(const Modules& modules, const Job& job, const std::files
 
 Position resume_position(const Modules& modules, const io::Checkpoint& checkpoint, const Job& job,
                          const std::filesystem::path& folder) {
-    require_same_case(stored_case(modules, checkpoint, folder), job.input);
+    require_same_case(stored_case(modules, checkpoint, folder), job);
     const auto& steps = checkpoint.get<std::uint64_t>("run.steps", 2);
     Position position{{steps[0], checkpoint.get<double>("run.anchor", 1)[0], steps[1]},
                       checkpoint.get<std::uint64_t>("run.table_sizes", job.plan.tables.size()),

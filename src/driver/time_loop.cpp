@@ -62,8 +62,14 @@ bool TimeLoop::run(runtime::Device& device, const RunHooks& hooks) {
 bool TimeLoop::prepare(runtime::Device& device, const RunHooks& hooks) {
     Pacer pacer(device, job_.plan.work_unit);
     const Outputs outputs{tables_, [this](double time) { write_snapshot(time); }};
-    while (const auto activity = simulation_.prepare(outputs)) {
-        if (pacer.tick() && !look_up(hooks, {.activity = *activity})) return false;
+    try {
+        while (const auto activity = simulation_.prepare(outputs)) {
+            if (pacer.tick() && !look_up(hooks, {.activity = *activity})) return false;
+        }
+    } catch (const std::exception&) {
+        // It may only have run out of iterations. A simulation refuses to save a state that is not sound.
+        attempt([&] { write_checkpoint(); });
+        throw;
     }
     return true;
 }
@@ -153,6 +159,7 @@ void TimeLoop::publish() {
 /// Those of the next snapshot, in the run's folder.
 std::vector<std::string> TimeLoop::snapshot_names() const {
     std::vector<std::string> names;
+    names.reserve(job_.plan.field_endings.size());
     for (const std::string& ending : job_.plan.field_endings)
         names.push_back(fmt::format("{}fields_{:06}{}", files::fields, snapshots_.size(), ending));
     return names;

@@ -103,14 +103,20 @@ ImageSlice read_slice(const std::filesystem::path& file, const std::string& name
         slice.extent[a] = static_cast<double>(cells[slice.axes[a]]) * grid.spacing[slice.axes[a]];
     }
     std::array<std::size_t, 3> cell{};
-    cell[normal] = cells[normal] / 2;
-    for (std::size_t pixel = 0; pixel < slice.size[0] * slice.size[1]; ++pixel) {
-        const std::array<std::size_t, 2> at{pixel % slice.size[0], pixel / slice.size[0]};
-        for (std::size_t a = 0; a < 2; ++a)
-            cell[slice.axes[a]] = (2 * at[a] + 1) * cells[slice.axes[a]] / (2 * slice.size[a]);
-        const std::size_t index = (cell[2] * cells[1] + cell[1]) * cells[0] + cell[0];
-        input.seekg(static_cast<std::streamoff>(offset + 3 * value_size * index));
-        slice.vectors.push_back(value_size == 4 ? read_vector<float>(input) : read_vector<double>(input));
+    const auto is_zero = [](const std::array<double, 3>& v) { return v == std::array<double, 3>{}; };
+    for (std::size_t tried = 0; tried < cells[normal] && input && std::ranges::all_of(slice.vectors, is_zero);
+         ++tried) {
+        cell[normal] = tried % 2 == 0 ? cells[normal] / 2 + tried / 2 : cells[normal] / 2 - (tried + 1) / 2;
+        slice.position = (static_cast<double>(cell[normal]) + 0.5) * grid.spacing[normal];
+        slice.vectors.clear();
+        for (std::size_t pixel = 0; pixel < slice.size[0] * slice.size[1]; ++pixel) {
+            const std::array<std::size_t, 2> at{pixel % slice.size[0], pixel / slice.size[0]};
+            for (std::size_t a = 0; a < 2; ++a)
+                cell[slice.axes[a]] = (2 * at[a] + 1) * cells[slice.axes[a]] / (2 * slice.size[a]);
+            const std::size_t index = (cell[2] * cells[1] + cell[1]) * cells[0] + cell[0];
+            input.seekg(static_cast<std::streamoff>(offset + 3 * value_size * index));
+            slice.vectors.push_back(value_size == 4 ? read_vector<float>(input) : read_vector<double>(input));
+        }
     }
     if (!input || value_size == 0 || slice.vectors.empty()) {
         throw InputError(fmt::format("cannot read '{}' from the snapshot '{}'", name, file.string()));

@@ -62,6 +62,7 @@ void Cells::fail(std::size_t cell, std::size_t region, std::optional<Parameter> 
 
 void Cells::assign_regions() {
     std::vector<Scalar> shapes;
+    shapes.reserve(magnet_.regions.size());
     for (const Region& region : magnet_.regions) shapes.push_back(region.where);
     const auto region_at = [&](auto&& is_inside) {
         for (std::size_t region = shapes.size(); region-- > 0;) {

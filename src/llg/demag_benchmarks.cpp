@@ -56,7 +56,7 @@ driver::BenchmarkResult run(runtime::Device& device, const std::array<std::size_
     for (std::size_t a = 0; a < 3; ++a) miss[a] -= seen[1].m[a] - seen[0].m[a];
     const double motion_error = length(miss) / (dt * description.gamma0 * permalloy.saturation);
     const double error = seen[0].demag / expected_energy(description) - 1;
-    if (!(std::abs(error) < 1e-5 && motion_error < 3e-3))
+    if (const bool right = std::abs(error) < 1e-5 && motion_error < 3e-3; !right)
         throw Error(fmt::format("the demagnetising energy is {:.2g} off theory, and the first step {:.2g}", error,
                                 motion_error));
 

@@ -16,7 +16,7 @@ DeviceMagnet<Real>::DeviceMagnet(runtime::Device& device, std::shared_ptr<const 
       state_(device, layout_),
       parameters_(device, *cells_, layout_),
       demag_field_(device, "demag field", cells_->magnet().demag ? state_[0].size() : 0),
-      measures_(device, "measures", 2 * layout_.systems * sweep_parts(layout_)),
+      measures_(device, "measures", 4 * layout_.systems * sweep_parts(layout_)),
       none_(device, "nothing", 0),
       fault_(device),
       sums_(device, "means", sweep_sum_shape(layout_)),

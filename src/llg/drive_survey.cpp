@@ -1,5 +1,7 @@
 #include <fieldkiln/llg/drive_survey.hpp>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <fieldkiln/expr/evaluator.hpp>
 #include <fieldkiln/expr/opencl.hpp>
@@ -35,89 +37,145 @@ double phase_per_sample(std::vector<double> signal) {
     return phase;
 }
 
-/// The fewest samples from one change of direction to the next, counting changes above a thousandth of the range.
-double shortest_swing(const std::vector<double>& signal) {
+/// The fewest samples that a peak or a dip spans at half its height, among those above a thousandth of the range.
+double narrowest_pulse(const std::vector<double>& signal) {
     const auto [low, high] = std::ranges::minmax(signal);
-    const double notable = 1e-3 * (high - low);
-    double shortest = infinity;
-    double turned_at = -infinity;
-    double extreme = signal.front();
+    std::vector<std::size_t> turns{0};
     double direction = 0;
-    for (std::size_t i = 0; i < signal.size(); ++i) {
-        const double change = signal[i] - extreme;
-        if (change * direction <= 0 && std::abs(change) <= notable) continue;
-        if (change * direction <= 0)
-            shortest = std::min(shortest, static_cast<double>(i) - std::exchange(turned_at, i));
+    for (std::size_t i = 1; i < signal.size(); ++i) {
+        const double change = signal[i] - signal[turns.back()];
+        if (change * direction > 0) turns.back() = i;
+        if (change * direction > 0 || std::abs(change) <= 1e-3 * (high - low)) continue;
         direction = change > 0 ? 1 : -1;
-        extreme = signal[i];
+        turns.push_back(i);
     }
-    return shortest;
+    double narrowest = infinity;
+    for (std::size_t turn = 1; turn + 1 < turns.size(); ++turn) {
+        const auto depth = [&](std::size_t i) { return std::abs(signal[i] - signal[turns[turn]]); };
+        const double half = std::min(depth(turns[turn - 1]), depth(turns[turn + 1])) / 2;
+        std::size_t first = turns[turn];
+        std::size_t last = first;
+        while (depth(first - 1) < half) --first;
+        while (depth(last + 1) < half) ++last;
+        narrowest = std::min(narrowest, static_cast<double>(last - first + 1));
+    }
+    return narrowest;
 }
 
-/// The cells at which to follow a drive through time.
-std::set<std::size_t> cells_to_follow(const Cells& cells, std::span<const expr::Scalar> components) {
-    constexpr std::size_t most = 16;
-    const auto [nx, ny, nz] = cells.grid().cells;
-    std::set<std::size_t> chosen;
-    if (const std::size_t middle = (nz / 2 * ny + ny / 2) * nx + nx / 2; cells.occupied(middle)) chosen.insert(middle);
-    for (const expr::Scalar& component : components) {
-        for (const expr::Scalar& part : expr::to_opencl(component, "drive").fields) {
-            if (chosen.size() >= most) break;
-            const std::vector<double> values = cells.sample(part);
-            for (const double sign : {-1, 1}) {
-                std::optional<std::size_t> extreme;
-                for (std::size_t cell = 0; cell < values.size(); ++cell) {
-                    if (cells.occupied(cell) && (!extreme || sign * (values[cell] - values[*extreme]) > 0))
-                        extreme = cell;
-                }
-                chosen.insert(*extreme);
-            }
+/// Follows one drive, of up to three components, through evenly spaced times.
+class Follower {
+public:
+    Follower(const Cells& cells, Parameter first, std::size_t width, double end)
+        : cells_(cells), first_(first), components_(&cells.magnet().drives[first], width), evaluate_(components_) {
+        bool timed = false;
+        for (std::size_t c = 0; c < width; ++c) timed = timed || cells.depends_on_time(first + c);
+        // The most is prime, so that the samples do not keep step with a round period.
+        intervals_ = timed && end > 0 ? static_cast<std::size_t>(std::clamp(end / finest, 1000.0, 2'000'003.0)) : 0;
+        spacing_ = end / static_cast<double>(std::max<std::size_t>(intervals_, 1));
+    }
+
+    /// Returns the drive's largest magnitude, and tightens the survey's times.
+    double add_to(DriveSurvey& survey) {
+        std::set<std::size_t> times{0};
+        for (std::size_t i = 1; i <= 64; ++i) times.insert(i * intervals_ / 64);
+        std::size_t count = 1;
+        for (std::size_t c = 0; c < components_.size(); ++c) {
+            if (!cells_.depends_on_position(first_ + c)) continue;
+            count = cells_.grid().count();
+            if (cells_.depends_on_time(first_ + c)) add_gates(components_[c], times, survey);
         }
-    }
-    return chosen.empty() ? std::set<std::size_t>{0} : chosen;
-}
-
-/// Returns the drive's largest magnitude, and tightens the survey's times.
-double follow(const Cells& cells, Parameter first, std::size_t width, double end, DriveSurvey& survey) {
-    const std::span components(&cells.magnet().drives[first], width);
-    const bool varies = std::ranges::any_of(
-        components, [](const expr::Scalar& each) { return (each.uses() & expr::only(expr::Variable::t)) != 0; });
-    // The most is prime, so that the samples do not keep step with a round period.
-    const int intervals = varies && end > 0 ? static_cast<int>(std::clamp(end / finest, 1000.0, 2'000'003.0)) : 0;
-    const double spacing = end / std::max(intervals, 1);
-    expr::Evaluator evaluate(components);
-    double peak = 0;
-    for (const std::size_t cell : cells_to_follow(cells, components)) {
-        const auto [x, y, z] = cells.grid().centre(cell);
+        const std::size_t cell = strongest_cell(count, times);
         std::array<std::vector<double>, 3> signals;
-        for (int i = 0; i <= intervals; ++i) {
-            Vector value{};
-            std::ranges::copy(evaluate({x, y, z, spacing * i}), value.begin());
-            if (!std::isfinite(length(value))) continue;
-            peak = std::max(peak, length(value));
-            for (std::size_t c = 0; c < width; ++c) {
-                if (cells.depends_on_time(first + c)) signals[c].push_back(value[c]);
-            }
+        for (std::size_t i = 0; i <= intervals_; ++i) {
+            const Vector value = at(cells_.grid().centre(cell), i);
+            for (std::size_t c = 0; c < components_.size() && std::isfinite(length(value)); ++c)
+                signals[c].push_back(value[c]);
         }
         for (std::vector<double>& signal : signals) {
-            if (signal.empty()) continue;
-            if (intervals > 0)
-                survey.shortest_swing = std::min(survey.shortest_swing, spacing * shortest_swing(signal));
+            if (signal.size() < 2) continue;
+            survey.narrowest_pulse = std::min(survey.narrowest_pulse, spacing_ * narrowest_pulse(signal));
             if (const double phase = phase_per_sample(std::move(signal)); phase > 0)
                 survey.resolving_step =
-                    std::min(survey.resolving_step, std::max(0.05 * spacing / phase, std::min(spacing, finest)));
+                    std::min(survey.resolving_step, std::max(0.05 * spacing_ / phase, std::min(spacing_, finest)));
+        }
+        return peak_;
+    }
+
+private:
+    Vector at(const Vector& centre, std::size_t sample) {
+        const double t = spacing_ * static_cast<double>(sample);
+        Vector value{};
+        std::ranges::copy(evaluate_({centre[0], centre[1], centre[2], t}), value.begin());
+        if (first_ == temperature_scale && value[0] < 0)
+            throw ParameterError(fmt::format("is negative at t = {:.4g} s", t), 0, first_);
+        if (std::isfinite(length(value))) peak_ = std::max(peak_, length(value));
+        return value;
+    }
+
+    /// A drive in space and time may be gated by its parts of time alone. Their pulses, and the gaps between their
+    /// jumps, bound the step; the times at which they jump or peak are worth a search of the grid.
+    void add_gates(const expr::Scalar& component, std::set<std::size_t>& times, DriveSurvey& survey) const {
+        constexpr std::size_t most_times = 200;
+        std::set<std::size_t> jumps;
+        for (const expr::Scalar& part : expr::to_opencl(component, "drive").parameters) {
+            if (part.uses() == 0 || intervals_ == 0) continue;
+            expr::Evaluator evaluate(std::span(&part, 1));
+            std::vector<double> signal(intervals_ + 1);
+            for (std::size_t i = 0; i <= intervals_; ++i) {
+                const double value = evaluate({0, 0, 0, spacing_ * static_cast<double>(i)})[0];
+                signal[i] = std::isfinite(value) ? value : 0;
+            }
+            const auto [low, high] = std::ranges::minmax_element(signal);
+            times.insert(
+                {static_cast<std::size_t>(low - signal.begin()), static_cast<std::size_t>(high - signal.begin())});
+            for (std::size_t i = 1; i <= intervals_; ++i) {
+                if (std::abs(signal[i] - signal[i - 1]) > (*high - *low) / 2) jumps.insert(i);
+            }
+            survey.narrowest_pulse = std::min(survey.narrowest_pulse, spacing_ * narrowest_pulse(signal));
+        }
+        double last = -infinity;
+        for (const std::size_t jump : jumps) {
+            if (times.size() < most_times) times.insert(jump);
+            // Jumps at one time, such as those of t < a and t > a, may fall on neighbouring samples.
+            const double gap = static_cast<double>(jump) - std::exchange(last, jump);
+            if (gap > 1) survey.narrowest_pulse = std::min(survey.narrowest_pulse, spacing_ * gap);
         }
     }
-    return peak;
-}
+
+    /// Where the drive is strongest over these times, among the first `count` cells. Each time takes an even share of a
+    /// large grid, so that every cell is seen at least once.
+    std::size_t strongest_cell(std::size_t count, const std::set<std::size_t>& times) {
+        const std::size_t stride = std::clamp<std::size_t>(count >> 15, 1, times.size());
+        std::size_t strongest = 0;
+        double largest = -1;
+        for (std::size_t offset = 0; const std::size_t time : times) {
+            for (std::size_t cell = offset++ % stride; cell < count; cell += stride) {
+                if (count > 1 && !cells_.occupied(cell)) continue;
+                const double size = length(at(cells_.grid().centre(cell), time));
+                if (size > largest) std::tie(largest, strongest) = std::pair(size, cell);
+            }
+        }
+        return strongest;
+    }
+
+    const Cells& cells_;
+    Parameter first_;
+    std::span<const expr::Scalar> components_;
+    expr::Evaluator evaluate_;
+    std::size_t intervals_ = 0;
+    double spacing_ = 0;
+    double peak_ = 0;
+};
 
 }  // namespace
 
 DriveSurvey survey_drives(const Cells& cells, double end) {
     DriveSurvey survey;
-    survey.peaks = {follow(cells, field, 3, end, survey), follow(cells, temperature_scale, 1, end, survey),
-                    follow(cells, zhang_li_current, 3, end, survey), follow(cells, slonczewski_current, 1, end, survey),
-                    follow(cells, spin_orbit_current, 1, end, survey)};
+    const auto follow = [&](Parameter first, std::size_t width) {
+        return Follower(cells, first, width, end).add_to(survey);
+    };
+    survey.peaks = {follow(field, 3), follow(temperature_scale, 1), follow(zhang_li_current, 3),
+                    follow(slonczewski_current, 1), follow(spin_orbit_current, 1)};
     return survey;
 }
 

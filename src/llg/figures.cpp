@@ -129,8 +129,9 @@ void add_pictures(std::vector<Figure>& all, const Setup& setup, const std::files
                   const io::Snapshot& snapshot) {
     for (const std::size_t system : spread(setup.systems(), 4)) {
         const io::ImageSlice slice = io::read_slice(folder / snapshot.file, setup.prefix(system) + 'm', 200);
-        const std::string where = "in the middle plane " + occasion(setup, system, snapshot.time);
         const std::array order{slice.axes[0], slice.axes[1], 3 - slice.axes[0] - slice.axes[1]};
+        const std::string where = fmt::format("in the plane {} = {:.4g} nm, {}", axis_names[order[2]],
+                                              1e9 * slice.position, occasion(setup, system, snapshot.time));
         const auto along = [&](std::size_t a) { return report::Quantity{std::string(axis_names[order[a]]), "m"}; };
         report::DirectionPicture wheel{
             "m " + where, {along(0), along(1)},

@@ -96,6 +96,7 @@ void prepare_state(const Problem& problem, const expr::Value& m, const io::Case&
 
 driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runtime::Precision precision) {
     driver::Plan plan;
+    choose_start(input);
     Problem problem{read_setup(input)};
     Setup& setup = problem.setup;
     record_defaults(setup.magnet, input);
@@ -112,7 +113,16 @@ driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runti
             problem.terms.push_back(term);
     }
     plan_memory(problem, device, precision, plan);
-    if (setup.scheme) choose_step(problem, input, precision, plan);
+    try {
+        if (setup.scheme) choose_step(problem, input, precision, plan);
+    } catch (const ParameterError& error) {
+        input.fail(key_of(error, input), error.what());
+    }
+    for (const char* key : {"zhang_li", "slonczewski", "spin_orbit"}) {
+        if (!setup.scheme && input.has(key))
+            plan.warnings.push_back(
+                fmt::format("[{}] has no effect without [time]: a current has no energy to minimise", key));
+    }
     plan_output(problem, input, plan);
     runtime::with_precision(precision, [&]<class Real>(Real) { prepare_state<Real>(problem, initial, input, plan); });
     return plan;
@@ -127,9 +137,13 @@ std::vector<driver::Benchmark> benchmarks(const runtime::DeviceInfo& device) {
 }  // namespace
 
 driver::Module make_module() {
-    return {"llg",    "Micromagnetics: the Landau-Lifshitz-Gilbert equation on a box of cells, with or without noise.",
-            schema(), make_plan,
-            figures,  benchmarks};
+    return {"llg",
+            "Micromagnetics: the Landau-Lifshitz-Gilbert equation on a box of cells, with or without noise.",
+            schema(),
+            make_plan,
+            figures,
+            benchmarks,
+            {"minimize.max_iterations", "hysteresis.max_iterations"}};
 }
 
 }  // namespace fieldkiln::llg

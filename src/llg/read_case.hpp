@@ -13,6 +13,9 @@ namespace fieldkiln::llg {
 /// All but its temperatures and its mask.
 [[nodiscard]] Magnet read_magnet(const io::Case& input);
 
+/// Records the default start in a case that gives none.
+void choose_start(io::Case& input);
+
 /// m as an expression of position. A file's empty cells go into the magnet's mask.
 [[nodiscard]] expr::Value read_initial(const io::Case& input, Magnet& magnet, std::vector<std::string>& warnings);
 

@@ -74,6 +74,20 @@ Walls read_walls(const io::Case& input, const Model& model) {
     return walls;
 }
 
+/// Gives each zero vector the value of a neighbour that is not zero, if it has one.
+void spread_into_empty_cells(io::OvfField& file) {
+    const std::vector<double> before = file.values;
+    const auto is_empty = [](const double* m) { return m[0] == 0 && m[1] == 0 && m[2] == 0; };
+    for (std::size_t axis = 0, stride = 1; axis < 3; stride *= file.grid.cells[axis++]) {
+        for (std::size_t cell = 0; cell < before.size() / 3; ++cell) {
+            if (cell / stride % file.grid.cells[axis] == 0) continue;
+            for (const auto& [to, from] : {std::pair{cell, cell - stride}, {cell - stride, cell}}) {
+                if (is_empty(&file.values[3 * to])) std::copy_n(&before[3 * from], 3, &file.values[3 * to]);
+            }
+        }
+    }
+}
+
 /// With the grid's numbers of cells, the file is taken cell for cell. Otherwise each cell takes the one it lies in.
 expr::Value read_file(const io::Case& input, Magnet& magnet, std::vector<std::string>& warnings) {
     const io::InputFile& file = input.file("initial.file");
@@ -102,6 +116,8 @@ expr::Value read_file(const io::Case& input, Magnet& magnet, std::vector<std::st
         input.fail("initial.file",
                    fmt::format("has {}; their numbers of cells or their whole sizes must agree", sizes));
     if (!same_size) warnings.push_back(fmt::format("initial.file has {}; it is taken cell for cell", sizes));
+    // A curved edge falls differently on another grid.
+    for (int reach = 0; reach < 3 && !same_cells; ++reach) spread_into_empty_cells(field);
     expr::Value m = io::to_expression(std::move(field));
     if (same_cells)
         magnet.mask = m.entries[0] * m.entries[0] + m.entries[1] * m.entries[1] + m.entries[2] * m.entries[2];
@@ -109,6 +125,13 @@ expr::Value read_file(const io::Case& input, Magnet& magnet, std::vector<std::st
 }
 
 }  // namespace
+
+void choose_start(io::Case& input) {
+    const bool given = input.has("initial.m") || input.has("initial.file") || input.has("initial.domain_wall");
+    if (!given) input.set_default("initial.m", "[1, 0, 0]");
+    // A start that was chosen may be symmetric on purpose, like a flower state, or a wall in the middle of a strip.
+    if (input.has("minimize")) input.set_default("minimize.nudge", given ? "false" : "true");
+}
 
 expr::Value read_initial(const io::Case& input, Magnet& magnet, std::vector<std::string>& warnings) {
     if (input.has("initial.file")) return read_file(input, magnet, warnings);

@@ -72,12 +72,17 @@ Json loop_json(const Loop& loop, std::span<const double> m_along) {
 
 void add_thermal_results(Json& results, const Setup& setup, const ThermalAverages& averages,
                          std::vector<std::string>& warnings) {
-    const std::vector<ThermalResult> thermal = averages.results(!setup.average_from);
+    std::vector<ThermalResult> thermal = averages.results(!setup.average_from);
+    // The fluctuations give the susceptibility only at one known temperature.
+    for (ThermalResult& result : thermal) {
+        if (!setup.magnet.drives[param::temperature_scale].is(1)) result.susceptibility = {std::nan(""), std::nan("")};
+    }
     warn_of_short_averages(thermal, warnings);
     results["thermal"] = Json::array();
     for (const ThermalResult& result : thermal) results["thermal"].push_back(thermal_json(result));
     if (setup.temperatures.size() > 1) {
-        const auto curie = curie_temperature(thermal);
+        const auto curie =
+            setup.magnet.drives[param::temperature_scale].is(1) ? curie_temperature(thermal) : std::nullopt;
         results["curie_temperature"] = curie ? Json(curie->value) : Json();
         results["curie_temperature_error"] = curie ? Json(curie->error) : Json();
         if (!curie)

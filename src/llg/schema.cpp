@@ -102,9 +102,8 @@ io::Schema initial_keys() {
         {.path = "initial.m",
          .shape = {3},
          .varies = position,
-         .fallback = "[1, 0, 0]",
          .alternatives = {"file", "domain_wall"},
-         .doc = "The direction of m at the cell centres. It is normalised."},
+         .doc = "The direction of m at the cell centres. It is normalised. The default is along x."},
         {.path = "initial.file",
          .type = Type::file,
          .extension = "ovf",
@@ -294,6 +293,10 @@ io::Schema static_keys() {
          .unit = "T",
          .alternatives = {"H"},
          .doc = "In place of `H`: mu0 times the field."},
+        {.path = "minimize.nudge",
+         .type = Type::boolean,
+         .doc = "Turns the result by 0.01 rad and minimises again, so that a saddle is not taken for a minimum. The "
+                "default is true if [initial] is empty. A start with no torque at all is always nudged."},
         max_torque("minimize"),
         max_iterations("minimize"),
         {.path = "hysteresis",
@@ -340,8 +343,8 @@ io::Schema run_keys() {
         {.path = "time.max_dt",
          .bound = Bound::positive,
          .unit = "s",
-         .doc = "For adaptive steps: the longest. The default is short enough to meet every pulse of a field or a "
-                "current."},
+         .doc = "For adaptive steps: the longest. The default is the width of the narrowest pulse found in the fields "
+                "and currents."},
         {.path = "output.profiles",
          .type = Type::choice,
          .shape = {io::any_length},

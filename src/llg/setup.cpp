@@ -86,6 +86,7 @@ Loop read_loop(const io::Case& input) {
         longest = length(span);
         const double largest = std::ranges::max(span, {}, [](double component) { return std::abs(component); });
         loop.axis = scaled(span, std::copysign(1 / longest, largest));
+        for (double& component : loop.axis) component += 0.0;  // turns -0 into 0
     }
     if (input.has("hysteresis.fields_every"))
         loop.snapshot_every = static_cast<std::size_t>(input.integer("hysteresis.fields_every"));
@@ -131,7 +132,8 @@ Setup read_setup(const io::Case& input) {
     if (input.has("minimize")) {
         const std::vector<Vector> fields = read_fields(input, "minimize");
         setup.minimize = {{.added_field = fields.empty() ? Vector{} : fields[0], .own_field = fields.empty()},
-                          read_limits(input, "minimize")};
+                          read_limits(input, "minimize"),
+                          input.boolean("minimize.nudge")};
     }
     if (input.has("hysteresis")) setup.loop = read_loop(input);
     if (input.has("time")) read_time(input, setup);

@@ -41,18 +41,14 @@ Minimiser<Real>& Statics<Real>::minimiser() {
 template <std::floating_point Real>
 std::optional<std::string> Statics<Real>::advance(const Charge& charge, const OnPoint& on_point) {
     if (finished()) return std::nullopt;
-    const auto [applied, limits] = task(found_);
+    const auto [applied, limits, nudge] = task(found_);
     const bool in_loop = found_ >= before_loop();
     const std::string place =
         in_loop ? fmt::format("point {} of {} of the loop", found_ + 1 - before_loop(), count() - before_loop())
                 : "[minimize]";
     const DescentRecord<Real>& record = minimiser().record();
-    if (!started_) {
-        // Along a loop, the minimum before often lives on as a saddle.
-        nudged_ = nudged_ || in_loop;
-        minimiser().start(applied, limits, nudged_);
-        started_ = true;
-    }
+    // Along a loop, the minimum before often lives on as a saddle.
+    if (!std::exchange(started_, true)) minimiser().start(applied, limits, in_loop || !unnudged_.empty());
     try {
         if (minimiser().advance())
             return fmt::format("{}: iteration {}, torque {:.3g} A/m", place, record.iterations, record.torque);
@@ -62,19 +58,37 @@ std::optional<std::string> Statics<Real>::advance(const Charge& charge, const On
         throw Error(fmt::format("{}: {}", place, error.what()));
     }
     started_ = false;
-    // A start that has no torque at all may be a maximum.
-    if (record.iterations == 0 && !std::exchange(nudged_, true)) return place;
-
     const Minimum minimum{observe(applied), !in_loop || problem_->setup.charge_column ? charge() : 0, record.torque,
                           static_cast<double>(record.iterations), record.stop == Stop::rounding_floor ? 1.0 : 0.0};
-    ++found_;
-    if (in_loop) {
-        m_along_.push_back(dot(minimum.seen.m, problem_->setup.loop->axis));
-        on_point(m_along_.size() - 1, minimum);
-    } else {
-        minimized_ = minimum;
+    if (!in_loop) {
+        accept_first(minimum);
+        return place;
     }
+    ++found_;
+    m_along_.push_back(dot(minimum.seen.m, problem_->setup.loop->axis));
+    on_point(m_along_.size() - 1, minimum);
     return place;
+}
+
+/// A symmetric start may end on a saddle. To tell, the result is nudged and minimised again, and stands if it comes
+/// back.
+template <std::floating_point Real>
+void Statics<Real>::accept_first(const Minimum& minimum) {
+    constexpr double far = 0.05;  // beyond what the nudge itself moves m by
+    if (unnudged_.empty()) {
+        minimized_ = minimum;
+        if (problem_->setup.minimize->nudge || minimum.iterations == 0) unnudged_ = magnet_->state().download();
+        found_ = unnudged_.empty() ? 1 : 0;
+        return;
+    }
+    if (std::ranges::equal(unnudged_, magnet_->state().download(),
+                           [](Real a, Real b) { return std::abs(a - b) < far; })) {
+        magnet_->state().upload(unnudged_);
+    } else {
+        minimized_.iterations += std::exchange(minimized_, minimum).iterations;
+    }
+    unnudged_ = std::vector<Real>();
+    found_ = 1;
 }
 
 template <std::floating_point Real>
@@ -97,24 +111,27 @@ Observation Statics<Real>::observe() {
 
 template <std::floating_point Real>
 void Statics<Real>::save(io::Checkpoint& checkpoint) {
-    checkpoint.put("minima", std::vector<std::uint64_t>{found_, started_, nudged_});
+    checkpoint.put("minima", std::vector<std::uint64_t>{found_, started_});
+    checkpoint.put("unnudged", unnudged_);
     checkpoint.put("minimized", packed<double>(minimized_));
     checkpoint.put("loop", m_along_);
     if (!started_) return;
+    if (minimiser().record().stop == Stop::not_finite) throw Error("the state is not finite");
     checkpoint.put("descent", packed<char>(minimiser().record()));
     checkpoint.put("velocity", minimiser().velocity().download());
 }
 
 template <std::floating_point Real>
 void Statics<Real>::restore(const io::Checkpoint& checkpoint) {
-    const auto& position = checkpoint.get<std::uint64_t>("minima", 3);
+    const auto& position = checkpoint.get<std::uint64_t>("minima", 2);
     found_ = std::min<std::size_t>(position[0], count());
     started_ = position[1] != 0 && !finished();
-    nudged_ = position[2] != 0;
+    unnudged_ = checkpoint.get<Real>("unnudged");
     minimized_ = unpacked<double, Minimum>(checkpoint, "minimized");
     m_along_ = checkpoint.get<double>("loop", found_ - std::min(found_, before_loop()));
     if (!started_) return;
-    minimiser().resume(task(found_).applied, unpacked<char, DescentRecord<Real>>(checkpoint, "descent"));
+    minimiser().resume(task(found_).applied, task(found_).limits,
+                       unpacked<char, DescentRecord<Real>>(checkpoint, "descent"));
     minimiser().velocity().upload(checkpoint.get<Real>("velocity", magnet_->state()[0].size()));
 }
 

@@ -50,13 +50,14 @@ private:
     [[nodiscard]] Relaxation task(std::size_t index) const;
     Minimiser<Real>& minimiser();
     Observation observe(const Applied& applied);
+    void accept_first(const Minimum& minimum);
 
     const Problem* problem_;
     DeviceMagnet<Real>* magnet_;
     std::optional<Minimiser<Real>> minimiser_;
     std::size_t found_ = 0;
     bool started_ = false;
-    bool nudged_ = false;
+    std::vector<Real> unnudged_;  ///< the first minimum of [minimize], while its stability is tested
     Minimum minimized_;
     std::vector<double> m_along_;  ///< the loop's axis, at each point so far
 };

@@ -30,7 +30,7 @@ StepLimit step_limit(const Problem& problem, double end) {
 
 /// Stability keeps an adaptive step below a third of this, unless the magnet is at rest.
 double longest_adaptive(const StepLimit& limit) {
-    return std::min({10 / limit.fastest, limit.drives.shortest_swing / 2, 1e-9});
+    return std::min({10 / limit.fastest, limit.drives.narrowest_pulse, 1e-9});
 }
 
 StepLimit step_limit(const Problem& problem, const io::Case& input) {
@@ -47,7 +47,7 @@ StepLimit step_limit(const Problem& problem, const io::Case& input) {
         StepLimit limit = step_limit(problem, steps * dt);
         if (step_of(limit) < dt && dt >= 1e-20) continue;
         limit.accurate = std::min(dt, limit.accurate);
-        limit.drives.shortest_swing = std::min(2 * dt, limit.drives.shortest_swing);
+        limit.drives.narrowest_pulse = std::min(dt, limit.drives.narrowest_pulse);
         return limit;
     }
 }

@@ -108,7 +108,7 @@ void AdaptiveStepper<Real>::observe(double t, Observer observer) {
 template <std::floating_point Real>
 void AdaptiveStepper<Real>::begin(Magnetisation<Real>& from, std::int32_t slot, double remaining, bool judging) {
     DeviceMagnet<Real>& magnet = *stages_.magnet;
-    controller_.plan(magnet.measures(), judging ? magnet.measures().size() / 2 : 0, remaining);
+    controller_.plan(magnet.measures(), judging, remaining);
     controller_.begin(stages_.state(1)[0], from[0], stages_.first_slopes,
                       static_cast<std::size_t>(slot) * from[0].size(),
                       magnet.cells().magnet().gamma0 * stages_.tableau->rows[0][0]);

@@ -81,7 +81,7 @@ std::vector<runtime::MemoryNeed> memory_needs(const Cells& cells, const runtime:
     needs.insert(needs.end(), 1 + (demag ? 1 : 0) + more_states,
                  {"a vector for each cell", bytes(3 * layout.owned_values())});
     needs.push_back({"cell parameters", bytes(parameter_values(cells))});
-    needs.push_back({"means", bytes(sweep_sum_shape(layout).values() + 2 * layout.systems * sweep_parts(layout) + 32)});
+    needs.push_back({"means", bytes(sweep_sum_shape(layout).values() + 4 * layout.systems * sweep_parts(layout) + 32)});
     return needs;
 }
 

@@ -26,8 +26,9 @@ StepController<Real>::StepController(runtime::Device& device, const StepControl&
 }
 
 template <std::floating_point Real>
-void StepController<Real>::plan(const runtime::Buffer<Real>& errors, std::size_t parts, double remaining) {
-    plan_({1, group_, static_cast<double>(2 * parts * sizeof(Real))}, on_device_, errors,
+void StepController<Real>::plan(const runtime::Buffer<Real>& errors, bool judging, double remaining) {
+    const std::size_t parts = judging ? errors.size() / 4 : 0;
+    plan_({1, group_, static_cast<double>(4 * parts * sizeof(Real))}, on_device_, errors,
           static_cast<std::uint32_t>(parts), static_cast<Real>(control_.tolerance), static_cast<Real>(control_.longest),
           static_cast<Real>(std::min<double>(remaining, std::numeric_limits<Real>::max())));
     readback_.start(on_device_.memory(), sizeof(record_));

@@ -119,16 +119,38 @@ def test_a_loop_that_is_interrupted_again_and_again_is_the_unbroken_loop(fieldki
     fieldkiln.assert_same_run("whole", "case.out")
 
 
-def test_a_start_that_is_balanced_on_a_maximum_is_not_taken_for_a_minimum(fieldkiln, magnet):
-    magnet("[minimize]\nB = [0, 0, -1]\n")
-    fieldkiln("run", "case.toml", "--set", "initial.m=[0, 0, 1]", "--set", "demag=false")
-    assert fieldkiln.summary()["results"]["minimized"]["m"] == pytest.approx([0, 0, -1], abs=1e-6)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        ["initial={}", "material.0.uniaxial={K=1e6, axis=[0, 0, 1]}"],
+        ["initial.m=[1, 0, 0]", "minimize.B=[-1, 0, 0]", "minimize.nudge=true"],
+        ["initial.m=[1, 0, 0]", "minimize.B=[-1, 0, 0]", "demag=false"],
+    ],
+)
+def test_a_symmetric_start_does_not_end_on_a_maximum_or_a_saddle(fieldkiln, magnet, settings):
+    magnet("[minimize]\nB = [0, 0, 0]\n")
+    fieldkiln("run", "case.toml", *[flag for setting in settings for flag in ("--set", setting)])
+    assert fieldkiln.summary()["results"]["minimized"]["m"][0] < 1e-4
 
 
-def test_a_minimiser_that_does_not_finish_fails_the_run(fieldkiln, magnet):
-    magnet("[minimize]\nmax_iterations = 20\n")
-    assert "[minimize]: the minimiser reached max_iterations after 20" in fieldkiln("run", "case.toml", status=1)
+def test_a_minimiser_that_runs_out_of_iterations_fails_the_run_and_can_go_on(fieldkiln, magnet):
+    magnet("[minimize]\n")
+    fieldkiln("run", "case.toml", "--out", "whole")
+    output = fieldkiln("run", "case.toml", "--set", "minimize.max_iterations=20", status=1)
+    assert "[minimize]: the minimiser reached max_iterations after 20" in output
     assert fieldkiln.summary()["status"] == "failed"
+    fieldkiln("run", "case.toml", "--resume")
+    fieldkiln.assert_same_run("whole", "case.out")
+
+
+def test_an_empty_cell_of_a_file_does_not_stop_it_from_filling_a_finer_grid(fieldkiln, magnet):
+    finer = ["--set", "grid.cells=[10, 3, 2]", "--set", "grid.cell_size=[1e-9, 3e-9, 5e-9]"]
+    assert "magnetic" not in fieldkiln("check", "case.toml", *finer)
+
+
+def test_the_report_shows_a_layer_that_holds_magnet(fieldkiln, magnet):
+    fieldkiln("run", "case.toml", "--set", "material.0.where=z < 5e-9")
+    assert "m in the plane z = 2.5 nm" in fieldkiln.files()["report.html"].decode()
 
 
 @pytest.mark.parametrize(
@@ -144,6 +166,7 @@ def test_a_minimiser_that_does_not_finish_fails_the_run(fieldkiln, magnet):
         ('material.0.uniaxial={K=1, axis=["x > 4e-9", 0, 0]}', "uniaxial.axis: a direction cannot be zero, at x"),
         ('field.B=["1/(x - 3e-9 < 1e-12)", 0, 0]', "field.B: is not finite, at x = 5e-09"),
         ("slonczewski={J=1e11, p=[0, 0, 0], P=0.5}", "slonczewski.p: a direction cannot be zero"),
+        ('thermal={temperature=300, scale="1 - t/1e-11"}', "thermal.scale: is negative at t = 1"),
         ("time.dt=1e-12", "is unstable"),
         ('time={end=1e-11, integrator="rk4", tolerance=1e-3}', "time.tolerance: is for adaptive steps"),
         ("hysteresis={B=[[1, 0, 0], [0, 0, 0]], steps=2}", "either [hysteresis] or [time]"),

@@ -1,6 +1,7 @@
 // The Runge-Kutta schemes, the spin torques and the minimiser, against closed forms.
 #include <fieldkiln/expr/parse.hpp>
 #include <fieldkiln/llg/drive_survey.hpp>
+#include <fieldkiln/llg/initial_state.hpp>
 #include <fieldkiln/llg/minimiser.hpp>
 #include <fieldkiln/llg/solver.hpp>
 #include <fieldkiln/llg/stepper.hpp>
@@ -79,8 +80,8 @@ TEMPLATE_TEST_CASE("Adaptive steps meet their tolerance, find the edges of a pul
                    double) {
     auto magnet = on_device<TestType>(
         spins({.saturation = 8e5, .alpha = 0.1}, "[0, 0, 1e5 + 2e6*(t > 3.3e-11 and t < 4.1e-11)]"));
-    const double longest = survey_drives(magnet.cells(), 1e-10).shortest_swing / 2;
-    CHECK_THAT(longest, WithinRel(4e-12, 0.01));
+    const double longest = survey_drives(magnet.cells(), 1e-10).narrowest_pulse;
+    CHECK_THAT(longest, WithinRel(8e-12, 0.01));
     std::size_t fewer = 0;
     for (const double tolerance : {1e-4, 1e-6}) {
         magnet.state().fill({1, 0, 0});
@@ -91,6 +92,18 @@ TEMPLATE_TEST_CASE("Adaptive steps meet their tolerance, find the edges of a pul
         // At a jump the estimate can be a hundred times below the error.
         CHECK(test::distance(first_spin(magnet), damped_precession(1e5 * 1e-10 + 2e6 * 8e-12, 0.1)) < 200 * tolerance);
     }
+}
+
+TEST_CASE("The survey finds a pulse's width, whether it has a sharp edge, rides on a wave or moves") {
+    const auto survey = [](const std::string& field) {
+        return survey_drives(Cells(spins({.saturation = 8e5}, "[0, 0, " + field + "]", 200)), 2e-9);
+    };
+    CHECK_THAT(survey("exp(-((t - 1e-9)/1e-11)^2)").narrowest_pulse, WithinRel(2e-11 * std::sqrt(std::log(2)), 0.01));
+    CHECK_THAT(survey("(t > 1e-9)*exp(-abs(t - 1e-9)/1e-11)").narrowest_pulse, WithinRel(1e-11 * std::log(2), 0.01));
+    CHECK(survey("(1e-9 < t < 1.33e-9) + 0.1*sin(2*pi*1e10*t)").narrowest_pulse > 1e-12);
+    const DriveSurvey spot = survey("7*(abs(x - 5e-8 - 10*t) < 4e-9)*(t > 1e-9)*(t < 1.02e-9)");
+    CHECK_THAT(spot.narrowest_pulse, WithinRel(2e-11, 0.01));
+    CHECK(spot.peaks.field == 7);
 }
 
 TEST_CASE("A field that stops being finite ends an adaptive run, and leaves the last good state") {
@@ -207,11 +220,35 @@ TEST_CASE("The minimiser stops at the torque asked for or at the rounding floor,
     CHECK(record.stop == Stop::rounding_floor);
     CHECK(record.torque < 2.3e-16 * 2 * 2.1e7);
 
-    // With the floor denied, the same standstill is a stall.
-    minimiser.resume({}, {.least_fall = record.least_fall, .best = record.best, .max_iterations = 1'000'000});
+    // A long time without a lower torque or a way gone is a stall.
+    minimiser.resume({.added_field = {0, 0, 1}}, {}, {.best = 1, .since_progress = 9999});
     CHECK_THROWS_WITH(
         [&] {
             while (minimiser.advance()) continue;
         }(),
         ContainsSubstring("stalled"));
+}
+
+TEST_CASE("One wall's fall does not carry another over its barrier") {
+    Magnet description = spins({5.8e5, 1.5e-11, 1, 3e5, {0, 0, 1}}, "[0, 0, 0]", 750);
+    // A wall leaves these pins between 18 and 20 mT.
+    description.regions[0].material.set(
+        param::uniaxial, formula("3e5*(1 - 0.1*exp(-((x - 3e-7)/1e-8)^2) - 0.1*exp(-((x - 7e-7)/1e-8)^2))"));
+    auto magnet = on_device(description);
+    const auto walls = formula(
+        "[0, 1/cosh((x - 2e-7)/7e-9) + 1/cosh((x - 1.4e-6)/7e-9), tanh((x - 2e-7)/7e-9)*tanh((x - 1.4e-6)/7e-9)]");
+    magnet.state().upload(sample<double>(walls, description.grid));
+    Minimiser<double> minimiser(magnet);
+    minimise(minimiser, {0, 0, 0.016 / mu0}, {});
+    const test::State m = test::to_state(magnet.state().download());
+    for (const auto& [cell, sign] : {std::pair{140, 1}, {165, -1}, {335, -1}, {360, 1}}) CHECK(sign * m[cell][2] > 0.9);
+}
+
+TEST_CASE("In single precision, a stiff cell's rounding does not excuse the torque in the others") {
+    Magnet description = spins({.saturation = 8e5, .stiffness = 1e-11}, "[0, 0, 0]", 20);
+    description.regions[0].material.set(param::saturation, formula("conditional(abs(x - 21e-9) < 1e-9, 1, 8e5)"));
+    auto magnet = on_device<float>(description);
+    Minimiser<float> minimiser(magnet);
+    minimise(minimiser, {0, 1e4, 0}, {});
+    CHECK(test::distance(first_spin(magnet), {0, 1, 0}) < 1e-3);
 }

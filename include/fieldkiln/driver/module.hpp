@@ -108,6 +108,8 @@ struct Module {
     std::function<Plan(io::Case&, const runtime::DeviceInfo&, runtime::Precision)> plan;
     std::function<std::vector<report::Figure>(const RunFolder&)> figures;
     std::function<std::vector<Benchmark>(const runtime::DeviceInfo&)> benchmarks;
+    /// Its keys that a resumed run may change, since they alter nothing that has been computed.
+    std::vector<std::string> changeable_keys;
 };
 
 using Modules = std::vector<Module>;

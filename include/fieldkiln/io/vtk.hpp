@@ -20,11 +20,12 @@ template <class Real>
 void write_image(const std::filesystem::path& file, const ImageGrid& grid, const std::vector<std::string>& names,
                  std::span<const Real> values);
 
-/// The middle plane across the axis with the fewest cells.
+/// A plane across the axis with the fewest cells: the nearest to the middle that is not all zero.
 struct ImageSlice {
     std::array<std::size_t, 2> axes{};  ///< which of x, y, z run across and up
     std::array<std::size_t, 2> size{};
     std::array<double, 2> extent{};
+    double position = 0;                         ///< along the third axis
     std::vector<std::array<double, 3>> vectors;  ///< [up][across]
 };
 

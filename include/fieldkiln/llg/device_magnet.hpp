@@ -110,7 +110,7 @@ public:
     /// Waits for the device, calls all waiting observers, and throws Error if a non-finite value has appeared.
     void flush();
 
-    /// Each group's maximum and sum from the last sweep that was measured.
+    /// Each group's Gauges (sums.cl) from the last sweep that was measured.
     [[nodiscard]] const Array& measures() const noexcept { return measures_; }
 
 private:

@@ -20,12 +20,12 @@ struct DriveSurvey {
     DrivePeaks peaks;
     /// A fixed step that follows their fastest part.
     double resolving_step = std::numeric_limits<double>::infinity();
-    /// From the start of a rise to the start of the next fall, or the reverse: a longer step could miss a pulse.
-    double shortest_swing = std::numeric_limits<double>::infinity();
+    /// At half its height. An adaptive step of this length has a stage inside every pulse.
+    double narrowest_pulse = std::numeric_limits<double>::infinity();
 };
 
-/// Examines the times from 0 to `end`. A drive that varies in space too is followed at the grid's middle and at the
-/// cells where its parts of position alone are extreme.
+/// Examines the times from 0 to `end`; for a drive that varies in space too, at the cell where it is strongest. Throws
+/// ParameterError if the temperature turns negative.
 [[nodiscard]] DriveSurvey survey_drives(const Cells& cells, double end);
 
 /// Calls `visit` for each distinct cell with a Model at least as stiff and hot, and a field at least as strong as the

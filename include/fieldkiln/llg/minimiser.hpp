@@ -5,23 +5,21 @@
 namespace fieldkiln::llg {
 
 /// Mirrors the enum in descent_record.cl.
-enum class Stop : std::uint32_t { running, max_torque, rounding_floor, stalled, max_iterations, not_finite };
+enum class Stop : std::uint32_t { running, max_torque, rounding_floor, stalled, not_finite };
 
 /// Mirrors DescentRecord in descent_record.cl.
 template <class Real>
 struct DescentRecord {
-    Real target;
-    Real floor;
-    Real least_fall;
     Real momentum;
     Real torque;  ///< max |m x H| in A/m, of the last state evaluated
     Real best;
-    Real fall;
-    std::uint32_t max_iterations;
+    Real climb;
+    Real travel;
     std::uint32_t iterations;
     std::uint32_t since_restart;
-    std::uint32_t since_best;
-    std::uint32_t best_iteration;
+    std::uint32_t since_progress;
+    std::uint32_t at_rest;
+    std::uint32_t last_move;
     Stop stop;
 };
 
@@ -41,7 +39,7 @@ public:
     /// `magnet` must outlive this.
     explicit Minimiser(DeviceMagnet<Real>& magnet);
 
-    /// `nudge` first turns m by about a milliradian, so that it does not stay balanced on a maximum or a saddle.
+    /// `nudge` first turns m by about 0.01 rad, so that it does not stay balanced on a maximum or a saddle.
     void start(const Applied& applied, const Minimisation& limits, bool nudge = false);
     /// Queues some iterations, and returns false once the minimum is reached: the torque is within `max_torque`, or at
     /// the floor that rounding sets. Throws Error if it stalls above both, or runs out of iterations.
@@ -52,7 +50,7 @@ public:
     [[nodiscard]] const DescentRecord<Real>& record() const noexcept { return record_; }
     [[nodiscard]] Magnetisation<Real>& velocity() noexcept { return velocity_; }
     /// Goes on from a record, once the state and the velocity that go with it are in place.
-    void resume(const Applied& applied, const DescentRecord<Real>& record);
+    void resume(const Applied& applied, const Minimisation& limits, const DescentRecord<Real>& record);
 
     /// Observes the present state, energies included.
     void observe(const Applied& applied, Observer observer) {
@@ -60,19 +58,20 @@ public:
     }
 
 private:
-    void iterate(std::int32_t choice, double gain);
+    void iterate(std::int32_t choice);
     void read_record();
 
     DeviceMagnet<Real>* magnet_;
     typename DeviceMagnet<Real>::SweepKernel descend_;
     std::size_t group_;
-    runtime::Kernel<runtime::InOut<Real>, runtime::In<Real>, std::uint32_t> control_;
+    runtime::Kernel<runtime::InOut<Real>, runtime::In<Real>, std::uint32_t, Real> control_;
     Magnetisation<Real> next_;
     Magnetisation<Real> velocity_;
     runtime::Buffer<Real> on_device_;
     runtime::Readback readback_;
-    double own_stiffness_;  ///< the stiffest mode's field, without the added one
+    double demag_bound_;
     Applied applied_;
+    Minimisation limits_;
     DescentRecord<Real> record_{};
     std::uint32_t queued_ = 0;
     bool reading_ = false;

@@ -27,9 +27,9 @@ class StepController {
 public:
     StepController(runtime::Device& device, const StepControl& control);
 
-    /// `errors` holds `parts` maxima of the squared error and then as many sums; with no parts nothing is judged.
+    /// `errors` holds Gauges (sums.cl) of the squared error, and is looked at only if `judging`.
     /// `remaining` is the time from the next step's start to the next time that must be met.
-    void plan(const runtime::Buffer<Real>& errors, std::size_t parts, double remaining);
+    void plan(const runtime::Buffer<Real>& errors, bool judging, double remaining);
     /// stage <- y + weight step slopes[offset ...], with the planned step.
     void begin(runtime::Buffer<Real>& stage, const runtime::Buffer<Real>& y, const runtime::Buffer<Real>& slopes,
                std::size_t offset, double weight);
