@@ -46,8 +46,11 @@ public:
 
     std::optional<std::string> prepare(const driver::Outputs& outputs) override {
         if (!statics_) return std::nullopt;
-        return statics_->advance([this] { return problem_.has_charge() ? present_charge() : 0; },
-                                 [&](std::size_t point, const auto& minimum) { write_point(outputs, point, minimum); });
+        auto activity =
+            statics_->advance([this] { return problem_.has_charge() ? present_charge() : 0; },
+                              [&](std::size_t point, const auto& minimum) { write_point(outputs, point, minimum); });
+        if (!activity && setup_.scheme) dynamics();  // its kernels are built before the steps are timed
+        return activity;
     }
 
     void advance(double t, double dt) override { step(t, dt, dt); }

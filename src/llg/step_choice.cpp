@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <fieldkiln/driver/common_keys.hpp>
-#include <fieldkiln/llg/drive_survey.hpp>
+
+#include "worst_case.hpp"
 
 namespace fieldkiln::llg {
 namespace {

@@ -11,7 +11,6 @@ namespace fieldkiln::report {
 namespace {
 
 constexpr double height = 360;
-constexpr double legend_width = 112;
 
 /// A few series get colours that colour-blind readers can tell apart (Okabe and Ito's, then two of Tol's);
 /// many run from blue to red.
@@ -56,7 +55,10 @@ std::string draw(const Series& series, const std::string& stroke, const Axis& x,
 
 std::string to_svg(const Plot& plot) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    const bool legend = std::ranges::any_of(plot.series, [](const Series& series) { return !series.label.empty(); });
+    std::size_t letters = 0;
+    for (const Series& series : plot.series) letters = std::max(letters, series.label.size());
+    const bool legend = letters > 0;
+    const double legend_width = std::clamp(30 + 7.5 * static_cast<double>(letters), 112.0, 200.0);
     Axis x{plot.x, infinity, -infinity, plot_left, figure_width - (legend ? legend_width : 20)};
     Axis y{plot.y, infinity, -infinity, height - space_below, plot_top};
     for (const Series& series : plot.series) {

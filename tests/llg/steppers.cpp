@@ -1,42 +1,16 @@
-// The Runge-Kutta schemes, the spin torques and the minimiser, against closed forms.
-#include <fieldkiln/expr/parse.hpp>
+// The Runge-Kutta schemes and the spin torques, against closed forms.
 #include <fieldkiln/llg/drive_survey.hpp>
-#include <fieldkiln/llg/initial_state.hpp>
-#include <fieldkiln/llg/minimiser.hpp>
 #include <fieldkiln/llg/solver.hpp>
 #include <fieldkiln/llg/stepper.hpp>
 
-#include "plain_magnet.hpp"
+#include "chains.hpp"
 #include "support/catch.hpp"
-#include "support/device.hpp"
 
 using namespace fieldkiln;
 using namespace fieldkiln::llg;
+using namespace fieldkiln::test;
 
 namespace {
-
-constexpr double gamma0 = 2.211e5;
-
-expr::Value formula(const std::string& text) { return expr::parse(text, {expr::all_variables}); }
-
-Magnet spins(const Material& material, const std::string& field, std::size_t count = 1) {
-    Magnet magnet{.grid = {{count, 1, 1}, {2e-9, 2e-9, 2e-9}},
-                  .regions = {{Parameters(material)}},
-                  .demag = false,
-                  .gamma0 = gamma0};
-    magnet.drives.set(param::field, formula(field));
-    return magnet;
-}
-
-template <class Real = double>
-DeviceMagnet<Real> on_device(const Magnet& magnet) {
-    return {test::device(), std::make_shared<const Cells>(magnet), true};
-}
-
-template <class Real>
-Vector first_spin(DeviceMagnet<Real>& magnet) {
-    return test::to_state(magnet.state().download())[0];
-}
 
 /// A spin that starts along x in a field along z, with this integral over time.
 Vector damped_precession(double impulse, double alpha) {
@@ -49,14 +23,6 @@ std::size_t run_to(AdaptiveStepper<Real>& stepper, double end) {
     std::size_t steps = 0;
     for (double t = 0; t < end; ++steps) t = stepper.step(t, [=](double from) { return from < end ? end : 2 * end; });
     return steps;
-}
-
-template <class Real>
-DescentRecord<Real> minimise(Minimiser<Real>& minimiser, const Vector& field, const Minimisation& limits,
-                             bool nudge = false) {
-    minimiser.start({.added_field = field}, limits, nudge);
-    while (minimiser.advance()) continue;
-    return minimiser.record();
 }
 
 }  // namespace
@@ -176,79 +142,4 @@ TEST_CASE("A current carries a wall at the speed beta u / alpha") {
     const double u = bohr_magneton * 2e12 / (elementary_charge * 8e5 * (1 + 0.2 * 0.2));
     CHECK_THAT(position - 150e-9,
                WithinRel(u * 0.4e-9 * (1 - 0.04 / 6), 1e-3));  // central differences lose (dx / delta)^2 / 6
-}
-
-TEMPLATE_TEST_CASE("The minimiser follows a Stoner-Wohlfarth particle to its switching field, and no further", "",
-                   float, double) {
-    auto magnet = on_device<TestType>(spins({.saturation = 8e5, .uniaxial = 1e5}, "[0, 0, 0]"));
-    Minimiser<TestType> minimiser(magnet);
-    const double anisotropy_field = 2 * 1e5 / (mu0 * 8e5);
-    test::Random random(9);
-    for (int trial = 0; trial < 8; ++trial) {
-        const double angle = trial == 0 ? 0 : random.real(0.1, 1.3);
-        const double switching =
-            anisotropy_field /
-            std::pow(std::cbrt(std::pow(std::sin(angle), 2)) + std::cbrt(std::pow(std::cos(angle), 2)), 1.5);
-        CAPTURE(angle);
-        magnet.state().fill({1, 0, 0});
-        for (const double share : {0.5, 0.9, 0.99, 0.999, 1.001}) {
-            minimise(minimiser, scaled({-std::cos(angle), std::sin(angle), 0}, share * switching), {}, true);
-            CHECK((first_spin(magnet)[0] > 0) == (share < 1));
-        }
-    }
-}
-
-TEST_CASE("The minimiser stops at the torque asked for or at the rounding floor, and otherwise fails") {
-    Magnet description = spins({.saturation = 8e5, .stiffness = 1e-11, .uniaxial = 1e5}, "[0, 1e4*sin(x/2e-8), 0]", 50);
-    const test::PlainMagnet plain(description);
-    auto magnet = on_device(description);
-    Minimiser<double> minimiser(magnet);
-    const auto torque = [&] {
-        double largest = 0;
-        for (const Vector& rate : plain.rate(test::to_state(magnet.state().download()), 0))
-            largest = std::max(largest, length(rate) / gamma0);
-        return largest;
-    };
-    CHECK_THROWS_WITH(minimise(minimiser, {}, {1, 7}), ContainsSubstring("reached max_iterations after 7"));
-    for (const double target : {1e2, 3e1, 1.0, 1e-3}) {
-        const auto record = minimise(minimiser, {}, {target});
-        CHECK(record.stop == Stop::max_torque);
-        CHECK(record.torque <= target);
-        CHECK_THAT(torque(), WithinRel(record.torque, 1e-4));  // so the state is the one that was judged
-    }
-    const auto record = minimise(minimiser, {}, {0});
-    CHECK(record.stop == Stop::rounding_floor);
-    CHECK(record.torque < 2.3e-16 * 2 * 2.1e7);
-
-    // A long time without a lower torque or a way gone is a stall.
-    minimiser.resume({.added_field = {0, 0, 1}}, {}, {.best = 1, .since_progress = 9999});
-    CHECK_THROWS_WITH(
-        [&] {
-            while (minimiser.advance()) continue;
-        }(),
-        ContainsSubstring("stalled"));
-}
-
-TEST_CASE("One wall's fall does not carry another over its barrier") {
-    Magnet description = spins({5.8e5, 1.5e-11, 1, 3e5, {0, 0, 1}}, "[0, 0, 0]", 750);
-    // A wall leaves these pins between 18 and 20 mT.
-    description.regions[0].material.set(
-        param::uniaxial, formula("3e5*(1 - 0.1*exp(-((x - 3e-7)/1e-8)^2) - 0.1*exp(-((x - 7e-7)/1e-8)^2))"));
-    auto magnet = on_device(description);
-    const auto walls = formula(
-        "[0, 1/cosh((x - 2e-7)/7e-9) + 1/cosh((x - 1.4e-6)/7e-9), tanh((x - 2e-7)/7e-9)*tanh((x - 1.4e-6)/7e-9)]");
-    magnet.state().upload(sample<double>(walls, description.grid));
-    Minimiser<double> minimiser(magnet);
-    minimise(minimiser, {0, 0, 0.016 / mu0}, {});
-    const test::State m = test::to_state(magnet.state().download());
-    for (const auto& [cell, sign] : {std::pair{140, 1}, {165, -1}, {335, -1}, {360, 1}}) CHECK(sign * m[cell][2] > 0.9);
-}
-
-TEST_CASE("In single precision, a stiff cell's rounding does not excuse the torque in the others") {
-    Magnet description = spins({.saturation = 8e5, .stiffness = 1e-11}, "[0, 0, 0]", 20);
-    description.regions[0].material.set(param::saturation, formula("conditional(abs(x - 21e-9) < 1e-9, 1, 8e5)"));
-    auto magnet = on_device<float>(description);
-    Minimiser<float> minimiser(magnet);
-    minimise(minimiser, {0, 1e4, 0}, {});
-    CHECK(test::distance(first_spin(magnet), {0, 1, 0}) < 1e-3);
 }

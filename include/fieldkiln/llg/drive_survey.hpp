@@ -2,7 +2,6 @@
 #pragma once
 
 #include <fieldkiln/llg/cells.hpp>
-#include <fieldkiln/llg/time_step.hpp>
 #include <limits>
 
 namespace fieldkiln::llg {
@@ -27,10 +26,5 @@ struct DriveSurvey {
 /// Examines the times from 0 to `end`; for a drive that varies in space too, at the cell where it is strongest. Throws
 /// ParameterError if the temperature turns negative.
 [[nodiscard]] DriveSurvey survey_drives(const Cells& cells, double end);
-
-/// Calls `visit` for each distinct cell with a Model at least as stiff and hot, and a field at least as strong as the
-/// applied and demagnetising fields, the DMI and the spin torques together.
-void for_each_worst_case(const Cells& cells, const DrivePeaks& peaks,
-                         const std::function<void(const Model&, double field)>& visit);
 
 }  // namespace fieldkiln::llg
