@@ -7,8 +7,7 @@
 //          TILE, SYSTEMS, ROW_PITCH; SLOTS and SLOT_PITCH (those of demag_columns.cl; in a film 1 and FILLED);
 //          HOLD (a group takes components through its scratch memory one at a time, holding the others in registers)
 // Layout:  data[tile][component][position][system][slot][TILE], or in a film [tile][component][system][position][TILE];
-//          tensor[tile][(slot + 1) / 2][xx, yy, zz, xy, xz, yz][half-spectrum entry][TILE], without the last two in a
-//          film
+//          tensor[tile][(slot + 1) / 2][xx, yy, zz, xy, xz, yz][half-spectrum entry][TILE]; a film has no xz and yz
 // Launch:  one group per GROUP_LINES lines, counted [tile][system][slot][TILE]
 // Traffic: 6 FILLED complex values per line, and its share of the tensor
 

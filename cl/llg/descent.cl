@@ -2,8 +2,8 @@
 // step scaled by its own stiffness.
 //
 // Needs:   sweep.cl, descent_record.cl
-// Layout:  `first_slopes` holds the velocity, and `later_slopes` the record. `stage.own` bounds the demagnetising
-// field.
+// Layout:  `first_slopes` holds the velocity, and `later_slopes` the record; `stage.own` is the largest Ms, or 0
+//          without demag
 
 enum { DESCEND, NUDGE };
 

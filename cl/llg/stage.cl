@@ -36,7 +36,13 @@ INLINE Measures update(const Work* work, const Place* at, const Terms* terms) {
         }
         if (stage->slot >= 0) store(slope_array(work, stage->slot), at, slope);
     }
-    if (ADAPTIVE && kind >= JUDGE) return (Measures){{dot3(change, change), 0, 0}, dot3(change, change)};
+    if (ADAPTIVE && kind == SLOPE_ONLY) return (Measures){ZERO3, 0};
+    if (ADAPTIVE && kind == JUDGE) {
+        const Vec3 first = load(slope_array(work, stage->slots[0]), at);
+        const real gamma0 = work->conditions->gamma0;
+        const vreal rate2 = gamma0 * gamma0 * larger(dot3(first, first), dot3(slope, slope));
+        return (Measures){{dot3(change, change), rate2, 0}, dot3(change, change)};
+    }
 
     Vec3 next;
     if (HEUN && kind == INNER) {

@@ -1,10 +1,11 @@
 // One pass over the cells: evaluates the terms, hands them to `update`, and sums what the host asks to see.
 //
-// Needs:   sums.cl, fault.cl, runge_kutta.cl, terms.cl; then one file that defines `update` and the two questions
-// before it Defines: GROUP; TURNS (vectors per work-item); PARTS (groups per system); TEMPERATURES (their offset in
-// `cells`) Layout:  partials[offset + (system SUMS + sum) PARTS + part]; control[system][part] holds Gauges Launch: one
-// group per system and part Traffic: reads m, the demagnetising field and the parameters that vary, and whatever
-// `update` moves
+// Needs:   sums.cl, fault.cl, runge_kutta.cl, terms.cl; and after it, a file that defines the functions declared below
+// Defines: SWEEP_NAME; GROUP; TURNS (vectors per work-item); PARTS (groups per system);
+//          TEMPERATURES (their offset in `cells`)
+// Layout:  partials[offset + (system SUMS + sum) PARTS + part]; control[system][part] holds Gauges
+// Launch:  one group per system and part
+// Traffic: reads m, the demagnetising field and the parameters that vary, and whatever `update` moves
 
 // Mirrored by llg::SweepOrders.
 typedef struct {

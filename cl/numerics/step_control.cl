@@ -7,15 +7,20 @@
 
 enum { PROPOSAL, LAST_ERROR, STEP, PIECES, REJECTED };
 
-// One group. With `parts` > 0, judges a step from its squared errors in x and w; in any case, plans the next one.
+// One group. With `parts` > 0, judges a step: x and w are its squared error, and y the squared rate of change, of a
+// state of order 1. In any case it plans the next step.
 kernel GROUP_SIZE(GROUP) void control_step(global real* record, global const real* restrict partials, const uint parts,
                                            const real tolerance, const real longest, const real remaining) {
     local Gauges scratch[GROUP];
     const Gauges squares = merged_parts(scratch, GROUP, partials, parts);
     if (get_local_id(0) != 0) return;
     if (parts > 0) {
+        // A small oscillation must be as accurate, relative to its size, as a large one. The motion is not taken over
+        // less than a share of the longest step, or no step could cross a jump.
+        const real motion = sqrt(squares.y) * fmax(record[STEP], REAL_C(0.01) * longest);
+        const real allowed = fmin(tolerance, fmax(tolerance * fmax(30 * motion, REAL_C(1e-4)), REAL_EPSILON));
         // A proportional-integral controller (Hairer and Wanner, Solving ODEs II, section IV.2).
-        const real error = isfinite(squares.w) ? fmax(sqrt(squares.x) / tolerance, REAL_C(1e-6)) : REAL_C(1e6);
+        const real error = isfinite(squares.w) ? fmax(sqrt(squares.x) / allowed, REAL_C(1e-6)) : REAL_C(1e6);
         const bool rejected = error > 1;
         const real exponent = REAL_C(-0.17) * log(error) + (rejected ? 0 : REAL_C(0.04) * log(record[LAST_ERROR]));
         const real factor =

@@ -119,6 +119,29 @@ void CellParameters<Real>::set_time(double t) {
     }
 }
 
+template <std::floating_point Real>
+bool CellParameters<Real>::jumps_within(double t, double end, const numerics::Tableau& tableau) {
+    // The error formula all but cancels a smooth function, and leaves over a thousandth of a jump.
+    for (Drive& drive : drives_) {
+        const std::span<const double> at_start = drive.evaluate({0, 0, 0, t});
+        const std::vector<double> first(at_start.begin(), at_start.end());
+        std::vector<double> left(first.size());
+        std::vector<double> change(first.size());
+        for (std::size_t stage = 1; stage < tableau.error.size(); ++stage) {
+            const double share = stage < tableau.times.size() ? tableau.times[stage] : 1;
+            const std::span<const double> values = drive.evaluate({0, 0, 0, std::lerp(t, end, share)});
+            for (std::size_t i = 0; i < first.size(); ++i) {
+                left[i] += tableau.error[stage] * (values[i] - first[i]);
+                change[i] = std::max(change[i], std::abs(values[i] - first[i]));
+            }
+        }
+        for (std::size_t i = 0; i < first.size(); ++i) {
+            if (std::abs(left[i]) > 3e-4 * change[i] + 1e-13 * std::abs(first[i])) return true;
+        }
+    }
+    return false;
+}
+
 template class CellParameters<float>;
 template class CellParameters<double>;
 

@@ -157,8 +157,7 @@ double Demag<Real>::bytes() const {
 template <std::floating_point Real>
 Demag<Real> Demag<Real>::make(runtime::Device& device, const Grid& grid, std::size_t systems,
                               std::optional<double> saturation, const std::function<void(Demag&)>& trial) {
-    // Only a built kernel knows whether its registers allow the group, and only the driver how much local memory it
-    // gives.
+    // Only a built kernel knows whether its registers allow the group, and whether it gets its local memory.
     for (runtime::DeviceInfo limits = device.info();;) {
         try {
             Demag demag(device, plan_demag(grid, systems, limits, runtime::precision_of<Real>), saturation);

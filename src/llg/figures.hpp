@@ -4,8 +4,7 @@
 
 namespace fieldkiln::llg {
 
-/// The report's figures: averages against temperature, time traces or the loop, profiles, and a slice of the last
-/// snapshot.
+/// Averages against temperature, time traces or the loop, profiles, and a slice of the last snapshot.
 [[nodiscard]] std::vector<report::Figure> figures(const driver::RunFolder& run);
 
 }  // namespace fieldkiln::llg

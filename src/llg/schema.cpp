@@ -339,7 +339,8 @@ io::Schema run_keys() {
                 "Above 0 K it is `heun`, and nothing else will do."},
         {.path = "time.tolerance",
          .bound = Bound::positive,
-         .doc = "For adaptive steps: the largest error of m in any cell in one step. The default is 1e-6."},
+         .doc = "For adaptive steps: the largest error of m in any cell in one step, and less for a small motion. The "
+                "default is 1e-6."},
         {.path = "time.max_dt",
          .bound = Bound::positive,
          .unit = "s",

@@ -70,8 +70,7 @@ std::optional<std::string> Statics<Real>::advance(const Charge& charge, const On
     return place;
 }
 
-/// A symmetric start may end on a saddle. To tell, the result is nudged and minimised again, and stands if it comes
-/// back.
+/// A symmetric start may end on a saddle. So the result is nudged and minimised again, and stands if it comes back.
 template <std::floating_point Real>
 void Statics<Real>::accept_first(const Minimum& minimum) {
     constexpr double far = 0.05;  // beyond what the nudge itself moves m by

@@ -133,13 +133,15 @@ double AdaptiveStepper<Real>::step(double t, const NextStop& next_stop) {
         }
         for (std::size_t i = 1; i < rows.size(); ++i) {
             const bool last = i + 1 == rows.size();
-            const auto sweep = stages_.sweep_of(rows[i], last ? end : t + times[i] * (end - t), end - t,
+            const auto sweep = stages_.sweep_of(rows[i], std::lerp(t, end, times[i]), end - t,
                                                 last ? Stages<Real>::trial : Stages<Real>::inner);
             if (i > 1) magnet.convolve(*sweep.state);
             magnet.sweep(stages_.kernel, sweep);
         }
+        // Across a jump of a field, the true error is up to 170 times the estimate.
+        const double caution = magnet.parameters().jumps_within(t, end, *stages_.tableau) ? 170 : 1;
+        auto judged = stages_.sweep_of(error, end, caution * (end - t), Stages<Real>::judge);
         // The last slope takes the second's place, which neither the result nor the error needs.
-        auto judged = stages_.sweep_of(error, end, end - t, Stages<Real>::judge);
         judged.orders.stage.slot = slots[1];
         ++judged.arrays_moved;
         auto sighting = sweep_and_sight(judged);

@@ -223,9 +223,10 @@ def run_lone_spin(fieldkiln, *settings):
         ("1e2*sin(2*pi*1105e9*t)", 1e2 / (np.pi * 1105e9)),
     ],
 )
-def test_the_default_step_follows_any_pulse(fieldkiln, pulse, area):
+@pytest.mark.parametrize("integrator", ["heun", "dormand_prince"])
+def test_the_default_step_follows_any_pulse(fieldkiln, pulse, area, integrator):
     settings = ["initial.m=[1,0,0]", "material.0.alpha=0", "time.end=100e-12", f'field.H=[0,0,"{pulse}"]']
-    mx, my, _ = run_lone_spin(fieldkiln, *settings)[1]["final"]["m"]
+    mx, my, _ = run_lone_spin(fieldkiln, *settings, f"time.integrator={integrator}")[1]["final"]["m"]
     assert np.arctan2(my, mx) == pytest.approx(2.211e5 * area, rel=0.005)  # an edge is placed to 5 fs
 
 

@@ -1,5 +1,4 @@
-// Every term of a general magnet, written plainly from the equations in SI units, and a seeded magnet that uses them
-// all.
+// Every term of a general magnet, written plainly from the equations in SI units, and a magnet that has them all.
 #pragma once
 
 #include <fieldkiln/llg/device_magnet.hpp>

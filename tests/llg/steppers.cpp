@@ -55,8 +55,21 @@ TEMPLATE_TEST_CASE("Adaptive steps meet their tolerance, find the edges of a pul
         const std::size_t steps = run_to(stepper, 1e-10);
         CHECK(steps > std::exchange(fewer, steps));
         CHECK(stepper.rejections() > 0);
-        // At a jump the estimate can be a hundred times below the error.
-        CHECK(test::distance(first_spin(magnet), damped_precession(1e5 * 1e-10 + 2e6 * 8e-12, 0.1)) < 200 * tolerance);
+        CHECK(test::distance(first_spin(magnet), damped_precession(1e5 * 1e-10 + 2e6 * 8e-12, 0.1)) < 10 * tolerance);
+    }
+}
+
+TEST_CASE("Adaptive steps give a small oscillation its frequency and its damping") {
+    constexpr double alpha = 1e-3;
+    auto magnet = on_device(spins({.saturation = 8e5, .alpha = alpha}, "[0, 0, 1e5]"));
+    const double omega = gamma0 * 1e5 / (1 + alpha * alpha);
+    for (const double amplitude : {1e-2, 1e-4}) {
+        magnet.state().fill({amplitude, 0, std::sqrt(1 - amplitude * amplitude)});
+        AdaptiveStepper<double> stepper(magnet, {1e-6, 1e-15, 10 / omega});
+        run_to(stepper, 60 * std::numbers::pi / omega);
+        const Vector m = first_spin(magnet);
+        CHECK(std::abs(std::atan2(m[1], m[0])) < 1e-5 * 60 * std::numbers::pi);
+        CHECK_THAT(std::log(amplitude / std::hypot(m[0], m[1])), WithinRel(alpha * 60 * std::numbers::pi, 0.01));
     }
 }
 

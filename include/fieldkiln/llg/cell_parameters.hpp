@@ -3,6 +3,7 @@
 #include <fieldkiln/expr/evaluator.hpp>
 #include <fieldkiln/llg/cells.hpp>
 #include <fieldkiln/llg/layout.hpp>
+#include <fieldkiln/numerics/runge_kutta.hpp>
 #include <fieldkiln/runtime/kernel.hpp>
 
 namespace fieldkiln::llg {
@@ -19,6 +20,9 @@ public:
 
     /// Brings those that depend on time to time t. Enqueues and returns.
     void set_time(double t);
+
+    /// Whether a function of time seems to jump during a step of an adaptive scheme.
+    [[nodiscard]] bool jumps_within(double t, double end, const numerics::Tableau& tableau);
 
     [[nodiscard]] const std::array<Real, parameter_count>& uniform() const noexcept { return uniform_; }
     /// The arrays, then each system's temperature. Ms comes first if it varies.

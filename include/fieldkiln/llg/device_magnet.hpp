@@ -87,6 +87,7 @@ public:
     [[nodiscard]] const Layout& layout() const noexcept { return layout_; }
     [[nodiscard]] runtime::Device& device() const noexcept { return *device_; }
     [[nodiscard]] const CellParameters<Real>& parameters() const noexcept { return parameters_; }
+    [[nodiscard]] CellParameters<Real>& parameters() noexcept { return parameters_; }
     /// Of the whole grid, so far.
     [[nodiscard]] std::uint64_t evaluations() const noexcept { return evaluations_; }
     /// The least traffic of those.

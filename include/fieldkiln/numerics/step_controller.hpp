@@ -15,7 +15,7 @@ struct StepRecord {
 };
 
 struct StepControl {
-    double tolerance = 0;  ///< of one step's error
+    double tolerance = 0;  ///< of one step's error; less in proportion where the state changes by under 1/30
     double first = 0;
     double longest = 0;
 };
@@ -27,7 +27,7 @@ class StepController {
 public:
     StepController(runtime::Device& device, const StepControl& control);
 
-    /// `errors` holds Gauges (sums.cl) of the squared error, and is looked at only if `judging`.
+    /// `errors` holds the Gauges that step_control.cl describes, and is looked at only if `judging`.
     /// `remaining` is the time from the next step's start to the next time that must be met.
     void plan(const runtime::Buffer<Real>& errors, bool judging, double remaining);
     /// stage <- y + weight step slopes[offset ...], with the planned step.
