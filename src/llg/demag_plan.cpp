@@ -118,9 +118,11 @@ private:
         while (shape.stack > 1 && shape.blocks() * shape.group_lines() > 256) --shape.stack;
         while (shape.side > 1 && fits(shape, 1) && shape.blocks() * shape.side > most) shape.side /= 2;
         const std::size_t tasks = shape.blocks() * shape.group_lines();
-        plan.hold = fits(shape, 1) && tasks <= most;
+        // Several blocks each spill the registers, which still beats global scratch memory three times over.
+        const std::size_t rounds = ceil_div(tasks, most);
+        plan.hold = fits(shape, 1) && rounds <= (fits(shape, plan.product_copies()) ? 1 : 4);
         if (!plan.hold) return;
-        shape.group = std::min(runtime::round_up(tasks, warp), most);
+        shape.group = std::min(runtime::round_up(ceil_div(tasks, rounds), warp), most);
         plan.registers[2] = registers;
     }
 

@@ -93,6 +93,7 @@ TEST_CASE("The convolution is the direct sum on many random grids", "[.long]") {
 
 TEST_CASE("The convolution needs neither local memory nor large groups", "[small]") {
     check_convolution<float>(grid_of({21, 11, 1}), as_gpu(512, 8));
+    check_convolution<float>(grid_of({33, 32, 1}), as_gpu(1024, 4));  // several blocks held by each work-item
     check_convolution<float>(grid_of({11, 10, 9}), as_gpu(32 << 10, 32), 1);
 }
 

@@ -22,7 +22,7 @@ inline constexpr std::size_t registers_per_group = 65536;
 /// NVIDIA's driver reports 48 KiB of local memory, but gives a kernel that declares more what CUDA would: 227 KiB on an
 /// H100, and at least 99 KiB on any card of generation 8 or later. That is not promised, so be ready for a refusal.
 [[nodiscard]] inline std::size_t usable_local_memory(const DeviceInfo& device) {
-    return device.nvidia_generation >= 8 ? std::size_t{device.nvidia_generation == 9 ? 200U : 96U} << 10
+    return device.nvidia_generation >= 8 ? std::size_t{device.nvidia_generation == 9 ? 226U : 96U} << 10
                                          : device.local_memory;
 }
 
