@@ -38,20 +38,34 @@ std::vector<Real> stored(const std::vector<double>& values, const Grid& grid, co
 
 }  // namespace
 
-std::size_t parameter_values(const Cells& cells) {
-    std::size_t arrays = 0;
+void check_drives(const Cells& cells, runtime::Precision precision) {
     for (const Parameter p : varying_parameters(cells)) {
-        ++arrays;
         if (!cells.depends_on_time(p)) continue;
-        const expr::OpenClFunction function = expr::to_opencl(cells.magnet().drives[p], "drive");
-        if (function.parameters.size() > max_drive_values) {
+        const std::vector<expr::Scalar> values = expr::to_opencl(cells.magnet().drives[p], "drive").parameters;
+        if (values.size() > max_drive_values) {
             throw ParameterError(fmt::format("an expression of both space and time may join at most {} numbers and "
                                              "functions of t to its functions of position",
                                              max_drive_values),
                                  0, p);
         }
-        arrays += function.fields.size();
+        for (const expr::Scalar& value : values) {
+            // What such a number scales would lose its digits to underflow, or overflow.
+            const double size = value.uses() == 0 && !value.is(0) ? std::abs(value.number()) : 1;
+            if (precision == runtime::Precision::float64 || (size > 1e-31 && size < 1e31)) continue;
+            throw ParameterError(
+                fmt::format(
+                    "joins space and time through the number {:.3g}, which is out of range for single precision; "
+                    "divide before raising to a power, as in ((x - v*t)/w)^8, or use double precision",
+                    value.number()),
+                0, p);
+        }
     }
+}
+
+std::size_t parameter_values(const Cells& cells) {
+    std::size_t arrays = 0;
+    for (const Parameter p : varying_parameters(cells))
+        arrays += 1 + (cells.depends_on_time(p) ? expr::to_opencl(cells.magnet().drives[p], "drive").fields.size() : 0);
     return arrays * cells.grid().count() + (cells.is_thermal() ? cells.systems() : 0);
 }
 
@@ -69,6 +83,7 @@ void define_parameters(runtime::ProgramSource& source, const Cells& cells) {
 template <std::floating_point Real>
 CellParameters<Real>::CellParameters(runtime::Device& device, const Cells& cells, const Layout& layout)
     : count_(cells.grid().count()), buffer_(device, "cell parameters", parameter_values(cells)) {
+    check_drives(cells, runtime::precision_of<Real>);
     const Magnet& magnet = cells.magnet();
     const std::vector<Parameter> varying = varying_parameters(cells);
     std::size_t end = varying.size() * count_;

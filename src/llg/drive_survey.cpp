@@ -71,7 +71,8 @@ public:
         for (std::size_t c = 0; c < width; ++c) timed = timed || cells.depends_on_time(first + c);
         // The most is prime, so that the samples do not keep step with a round period.
         intervals_ = timed && end > 0 ? static_cast<std::size_t>(std::clamp(end / finest, 1000.0, 2'000'003.0)) : 0;
-        spacing_ = end / static_cast<double>(std::max<std::size_t>(intervals_, 1));
+        // No sample falls on a round time, where t < a and t > a would both be false.
+        spacing_ = end / (static_cast<double>(intervals_) + std::numbers::inv_pi);
     }
 
     /// Returns the drive's largest magnitude, and tightens the survey's times.
@@ -84,7 +85,7 @@ public:
             count = cells_.grid().count();
             if (cells_.depends_on_time(first_ + c)) add_gates(components_[c], times, survey);
         }
-        const std::size_t cell = strongest_cell(count, times);
+        const std::size_t cell = liveliest_cell(count, times);
         std::array<std::vector<double>, 3> signals;
         for (std::size_t i = 0; i <= intervals_; ++i) {
             const Vector value = at(cells_.grid().centre(cell), i);
@@ -142,20 +143,25 @@ private:
         }
     }
 
-    /// Where the drive is strongest over these times, among the first `count` cells. Each time takes an even share of a
-    /// large grid, so that every cell is seen at least once.
-    std::size_t strongest_cell(std::size_t count, const std::set<std::size_t>& times) {
-        const std::size_t stride = std::clamp<std::size_t>(count >> 15, 1, times.size());
-        std::size_t strongest = 0;
+    /// Where the drive changes most, among the first `count` cells. Each of `times` takes an even share of a large
+    /// grid, so that every cell is seen; then every sample takes one cell.
+    std::size_t liveliest_cell(std::size_t count, const std::set<std::size_t>& times) {
+        std::size_t liveliest = 0;
         double largest = -1;
+        const auto look = [&](std::size_t cell, std::size_t time) {
+            if (count > 1 && !cells_.occupied(cell)) return;
+            const Vector centre = cells_.grid().centre(cell);
+            const Vector now = at(centre, time);
+            const Vector before = at(centre, 0);
+            const double change = length({now[0] - before[0], now[1] - before[1], now[2] - before[2]});
+            if (change > largest) std::tie(largest, liveliest) = std::pair(change, cell);
+        };
+        const std::size_t stride = std::clamp<std::size_t>(count >> 15, 1, times.size());
         for (std::size_t offset = 0; const std::size_t time : times) {
-            for (std::size_t cell = offset++ % stride; cell < count; cell += stride) {
-                if (count > 1 && !cells_.occupied(cell)) continue;
-                const double size = length(at(cells_.grid().centre(cell), time));
-                if (size > largest) std::tie(largest, strongest) = std::pair(size, cell);
-            }
+            for (std::size_t cell = offset++ % stride; cell < count; cell += stride) look(cell, time);
         }
-        return strongest;
+        for (std::size_t time = 1; time <= intervals_ && count > 1; ++time) look(time * 2'654'435'761 % count, time);
+        return liveliest;
     }
 
     const Cells& cells_;

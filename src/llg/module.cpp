@@ -23,12 +23,12 @@
 namespace fieldkiln::llg {
 namespace {
 
-std::shared_ptr<const Cells> sample_cells(const Magnet& magnet, const io::Case& input,
+std::shared_ptr<const Cells> sample_cells(const Magnet& magnet, const io::Case& input, runtime::Precision precision,
                                           std::vector<std::string>& warnings) {
     std::shared_ptr<const Cells> cells;
     try {
         cells = std::make_shared<const Cells>(magnet);
-        static_cast<void>(parameter_values(*cells));
+        check_drives(*cells, precision);
     } catch (const ParameterError& error) {
         input.fail(key_of(error, input), error.what());
     } catch (const InputError& error) {
@@ -79,15 +79,18 @@ void plan_output(const Problem& problem, const io::Case& input, driver::Plan& pl
 template <std::floating_point Real>
 void prepare_state(const Problem& problem, const expr::Value& m, const io::Case& input, driver::Plan& plan) {
     const Cells& cells = *problem.cells;
-    const bool uniform = !cells.has_holes() &&
-                         std::ranges::all_of(m.entries, [](const expr::Scalar& entry) { return entry.uses() == 0; });
+    const bool uniform = problem.uniform_start && !cells.has_holes();
     std::function<bool(std::size_t)> occupied;
     if (cells.has_holes()) occupied = [&](std::size_t cell) { return cells.occupied(cell); };
     auto initial = std::make_shared<std::vector<Real>>();
     try {
         *initial = sample<Real>(m, uniform ? Grid{} : cells.grid(), occupied);
     } catch (const InputError& error) {
-        input.fail(input.has("initial.file") ? "initial.file" : "initial.m", error.what());
+        if (!input.has("initial.file")) input.fail("initial.m", error.what());
+        input.fail("initial.file",
+                   error.what() +
+                       std::string(
+                           "; a file on another grid does not set the magnet's shape, so give the material a `where`"));
     }
     plan.create = [problem, initial](runtime::Device& device) {
         return make_simulation<Real>(device, problem, std::exchange(*initial, {}));
@@ -106,7 +109,9 @@ driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runti
     runtime::require_memory(device, std::vector<runtime::MemoryNeed>(6, {"one component of m", component_bytes}));
 
     const expr::Value initial = read_initial(input, setup.magnet, plan.warnings);
-    problem.cells = sample_cells(setup.magnet, input, plan.warnings);
+    problem.uniform_start =
+        std::ranges::all_of(initial.entries, [](const expr::Scalar& entry) { return entry.uses() == 0; });
+    problem.cells = sample_cells(setup.magnet, input, precision, plan.warnings);
     if (setup.scheme == Scheme::heun && !setup.minimize) problem.fused = problem.cells->as_model();
     for (const EnergyTerm& term : energy_terms) {
         if (is_active(*problem.cells, term.term) || (term.term == Term::zeeman && setup.loop))

@@ -12,6 +12,7 @@ struct Problem {
     std::shared_ptr<const Cells> cells;
     std::optional<Model> fused;     ///< if Solver's fused step can run it
     std::vector<EnergyTerm> terms;  ///< those in the table
+    bool uniform_start = false;
     numerics::StepControl control;  ///< for adaptive steps
 
     /// Whether a minimiser adds a field to the magnet's own.

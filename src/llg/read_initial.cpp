@@ -127,10 +127,9 @@ expr::Value read_file(const io::Case& input, Magnet& magnet, std::vector<std::st
 }  // namespace
 
 void choose_start(io::Case& input) {
-    const bool given = input.has("initial.m") || input.has("initial.file") || input.has("initial.domain_wall");
-    if (!given) input.set_default("initial.m", "[1, 0, 0]");
-    // A start that was chosen may be symmetric on purpose, like a flower state, or a wall in the middle of a strip.
-    if (input.has("minimize")) input.set_default("minimize.nudge", given ? "false" : "true");
+    if (input.has("initial.m") || input.has("initial.file") || input.has("initial.domain_wall")) return;
+    input.set_default("initial.m", "[1, 0, 0]");
+    if (input.has("minimize")) input.set_default("minimize.nudge", "true");  // nobody asked for this symmetry
 }
 
 expr::Value read_initial(const io::Case& input, Magnet& magnet, std::vector<std::string>& warnings) {

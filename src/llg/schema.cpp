@@ -295,8 +295,9 @@ io::Schema static_keys() {
          .doc = "In place of `H`: mu0 times the field."},
         {.path = "minimize.nudge",
          .type = Type::boolean,
-         .doc = "Turns the result by 0.01 rad and minimises again, so that a saddle is not taken for a minimum. The "
-                "default is true if [initial] is empty. A start with no torque at all is always nudged."},
+         .doc = "With true, the result is turned by 0.01 rad and minimised again, so that a saddle is not taken for a "
+                "minimum; with false it is not. Without this key that is done for a uniform start, whose result gives "
+                "way only to an energy lower by 5 %."},
         max_torque("minimize"),
         max_iterations("minimize"),
         {.path = "hysteresis",

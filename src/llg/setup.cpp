@@ -133,7 +133,7 @@ Setup read_setup(const io::Case& input) {
         const std::vector<Vector> fields = read_fields(input, "minimize");
         setup.minimize = {{.added_field = fields.empty() ? Vector{} : fields[0], .own_field = fields.empty()},
                           read_limits(input, "minimize"),
-                          input.boolean("minimize.nudge")};
+                          input.has("minimize.nudge") ? std::optional(input.boolean("minimize.nudge")) : std::nullopt};
     }
     if (input.has("hysteresis")) setup.loop = read_loop(input);
     if (input.has("time")) read_time(input, setup);

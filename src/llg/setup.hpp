@@ -13,7 +13,7 @@ inline constexpr std::array<std::string_view, 3> scheme_names{"heun", "rk4", "do
 struct Relaxation {
     Applied applied;
     Minimisation limits;
-    bool nudge = false;  ///< whether to test the result for stability
+    std::optional<bool> nudge;
 };
 
 /// [hysteresis]

@@ -119,7 +119,7 @@ public:
 
     driver::Json results(double t, std::vector<std::string>& warnings) override {
         driver::Json results = driver::Json::object();
-        if (statics_) statics_->add_results(results);
+        if (statics_) statics_->add_results(results, warnings);
         if (statics_ && !statics_->finished()) return results;
         if (observed_at_step_ != steps_) observe(t, [](std::span<const Observation>) {});
         flush_solver();

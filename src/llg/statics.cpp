@@ -70,19 +70,26 @@ std::optional<std::string> Statics<Real>::advance(const Charge& charge, const On
     return place;
 }
 
-/// A symmetric start may end on a saddle. So the result is nudged and minimised again, and stands if it comes back.
+/// A symmetric start may end on a saddle. So the result is nudged and minimised again, and stands if it comes back. If
+/// it is barely unstable, its symmetry may be meant, as in standard problem 3's flower; then it stands with a warning.
 template <std::floating_point Real>
 void Statics<Real>::accept_first(const Minimum& minimum) {
     constexpr double far = 0.05;  // beyond what the nudge itself moves m by
+    const std::optional<bool> nudge = problem_->setup.minimize->nudge;
     if (unnudged_.empty()) {
         minimized_ = minimum;
-        if (problem_->setup.minimize->nudge || minimum.iterations == 0) unnudged_ = magnet_->state().download();
+        if (nudge.value_or(problem_->uniform_start)) unnudged_ = magnet_->state().download();
         found_ = unnudged_.empty() ? 1 : 0;
         return;
     }
-    if (std::ranges::equal(unnudged_, magnet_->state().download(),
-                           [](Real a, Real b) { return std::abs(a - b) < far; })) {
+    const bool came_back = std::ranges::equal(unnudged_, magnet_->state().download(),
+                                              [](Real a, Real b) { return std::abs(a - b) < far; });
+    double scale = 0;
+    for (const EnergyTerm& term : energy_terms) scale += std::abs(minimized_.seen.*term.value);
+    const double fall = minimized_.seen.total_energy() - minimum.seen.total_energy();
+    if (came_back || (!nudge && fall < 0.05 * scale)) {
         magnet_->state().upload(unnudged_);
+        minimized_.fall_if_nudged = came_back ? 0 : fall;
     } else {
         minimized_.iterations += std::exchange(minimized_, minimum).iterations;
     }
@@ -135,7 +142,13 @@ void Statics<Real>::restore(const io::Checkpoint& checkpoint) {
 }
 
 template <std::floating_point Real>
-void Statics<Real>::add_results(driver::Json& results) const {
+void Statics<Real>::add_results(driver::Json& results, std::vector<std::string>& warnings) const {
+    if (minimized_.fall_if_nudged > 0) {
+        warnings.push_back(
+            fmt::format("the state from [minimize] is held up by its symmetry: when nudged, its energy falls by {:.3g} "
+                        "J. Set minimize.nudge to true for that lower state, or to false to keep this one",
+                        minimized_.fall_if_nudged));
+    }
     if (problem_->setup.minimize && found_ > 0) {
         std::vector<EnergyTerm> terms;
         for (const EnergyTerm& term : energy_terms) {

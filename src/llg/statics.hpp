@@ -15,7 +15,8 @@ public:
         double charge = 0;
         double torque = 0;
         double iterations = 0;
-        double at_floor = 0;  ///< 1 if rounding stopped it short of max_torque
+        double at_floor = 0;        ///< 1 if rounding stopped it short of max_torque
+        double fall_if_nudged = 0;  ///< J, of a saddle that was kept
     };
 
     /// Gives the present state's topological charge, and waits for it.
@@ -37,7 +38,7 @@ public:
     void save(io::Checkpoint& checkpoint);
     void restore(const io::Checkpoint& checkpoint);
     /// Adds `minimized` and `hysteresis`, as far as they have got.
-    void add_results(driver::Json& results) const;
+    void add_results(driver::Json& results, std::vector<std::string>& warnings) const;
 
     /// Frees the minimiser's memory.
     void release() { minimiser_.reset(); }

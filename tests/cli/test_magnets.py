@@ -123,14 +123,29 @@ def test_a_loop_that_is_interrupted_again_and_again_is_the_unbroken_loop(fieldki
     "settings",
     [
         ["initial={}", "material.0.uniaxial={K=1e6, axis=[0, 0, 1]}"],
-        ["initial.m=[1, 0, 0]", "minimize.B=[-1, 0, 0]", "minimize.nudge=true"],
-        ["initial.m=[1, 0, 0]", "minimize.B=[-1, 0, 0]", "demag=false"],
+        ["initial.m=[1, 0, 0]", "minimize.B=[-1, 0, 0]"],
+        ["initial.m=[1, 1, 1]", "minimize.B=[-1, -1, -1]", "demag=false", "precision=single"],
     ],
 )
 def test_a_symmetric_start_does_not_end_on_a_maximum_or_a_saddle(fieldkiln, magnet, settings):
     magnet("[minimize]\nB = [0, 0, 0]\n")
     fieldkiln("run", "case.toml", *[flag for setting in settings for flag in ("--set", setting)])
     assert fieldkiln.summary()["results"]["minimized"]["m"][0] < 1e-4
+
+
+def test_a_barely_unstable_symmetric_state_is_kept_with_a_warning(fieldkiln, magnet):
+    magnet("[minimize]\nB = [0, 0, 0]\n")
+    cube = ["--set", "initial.m=[1, 0, 0]", "--set", "grid.cell_size=[2e-9, 3.42e-9, 5e-9]"]  # y is a little longer
+    assert "held up by its symmetry" in fieldkiln("run", "case.toml", *cube)
+    assert fieldkiln.summary()["results"]["minimized"]["m"][0] > 0.99
+    fieldkiln("run", "case.toml", "--force", *cube, "--set", "minimize.nudge=true")
+    assert fieldkiln.summary()["results"]["minimized"]["m"][0] < 0.9
+
+
+def test_a_number_beyond_single_precision_in_a_moving_field_is_refused(fieldkiln, magnet):
+    spot = ["--set", 'field.B=[0, 0, "exp(-(x - 100*t)^8/(5e-9)^8)"]']
+    fieldkiln("check", "case.toml", *spot)
+    assert "field.B: joins space and time" in fieldkiln("check", "case.toml", *spot, "--precision", "single", status=2)
 
 
 def test_a_minimiser_that_runs_out_of_iterations_fails_the_run_and_can_go_on(fieldkiln, magnet):

@@ -83,6 +83,9 @@ TEST_CASE("The survey finds a pulse's width, whether it has a sharp edge, rides 
     const DriveSurvey spot = survey("7*(abs(x - 5e-8 - 10*t) < 4e-9)*(t > 1e-9)*(t < 1.02e-9)");
     CHECK_THAT(spot.narrowest_pulse, WithinRel(2e-11, 0.01));
     CHECK(spot.peaks.field == 7);
+    CHECK_THAT(survey("(x > 3e-7)*exp(-((t - 1.01e-9 - x/3e8)/1e-12)^2)").narrowest_pulse,
+               WithinRel(2e-12 * std::sqrt(std::log(2)), 0.01));
+    CHECK(std::isinf(survey("t/1e-9*(t < 1e-9) + (t > 1e-9)").narrowest_pulse));
 }
 
 TEST_CASE("A field that stops being finite ends an adaptive run, and leaves the last good state") {

@@ -52,7 +52,10 @@ private:
 /// Adds the defines of place.cl, and TEMPERATURES.
 void define_parameters(runtime::ProgramSource& source, const Cells& cells);
 
-/// The size of CellParameters' buffer. Throws ParameterError for an expression beyond `max_drive_values`.
+/// Throws ParameterError for an expression of space and time that the device cannot evaluate in this precision.
+void check_drives(const Cells& cells, runtime::Precision precision);
+
+/// The size of CellParameters' buffer.
 [[nodiscard]] std::size_t parameter_values(const Cells& cells);
 
 }  // namespace fieldkiln::llg

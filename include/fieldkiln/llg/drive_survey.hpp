@@ -23,7 +23,7 @@ struct DriveSurvey {
     double narrowest_pulse = std::numeric_limits<double>::infinity();
 };
 
-/// Examines the times from 0 to `end`; for a drive that varies in space too, at the cell where it is strongest. Throws
+/// Examines the times from 0 to `end`; for a drive that varies in space too, at the cell where it changes most. Throws
 /// ParameterError if the temperature turns negative.
 [[nodiscard]] DriveSurvey survey_drives(const Cells& cells, double end);
 
