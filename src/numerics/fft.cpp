@@ -17,9 +17,9 @@ struct Radix {
     double operations;  ///< per value
 };
 
-/// Those that `dft` in butterflies.cl takes, from the largest down.
+/// Those that `dft` in butterflies.cl takes, from the largest down. Radix 20 also pays for its registers.
 constexpr std::array<Radix, 11> all_radices{
-    {{20, 10.4}, {16, 9.4}, {15, 10.4}, {12, 8}, {10, 8.4}, {8, 6.5}, {6, 6}, {5, 6.4}, {4, 4}, {3, 4}, {2, 2}}};
+    {{20, 12}, {16, 9.4}, {15, 10.4}, {12, 8}, {10, 8.4}, {8, 6.5}, {6, 6}, {5, 6.4}, {4, 4}, {3, 4}, {2, 2}}};
 
 /// Goes through every product of radices that does not rise from stage to stage, apart from the last.
 class RadixSearch {
