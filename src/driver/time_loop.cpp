@@ -66,8 +66,7 @@ bool TimeLoop::prepare(runtime::Device& device, const RunHooks& hooks) {
         while (const auto activity = simulation_.prepare(outputs)) {
             if (pacer.tick() && !look_up(hooks, {.activity = *activity})) return false;
         }
-    } catch (const std::exception&) {
-        // It may only have run out of iterations. A simulation refuses to save a state that is not sound.
+    } catch (const ConvergenceError&) {
         attempt([&] { write_checkpoint(); });
         throw;
     }

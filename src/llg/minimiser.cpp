@@ -81,7 +81,7 @@ bool Minimiser<Real>::advance() {
     if (record_.stop == Stop::not_finite) throw Error("the minimiser met a field that is not finite");
     if (record_.stop == Stop::max_torque || record_.stop == Stop::rounding_floor) return false;
     const bool stalled = record_.stop == Stop::stalled;
-    throw Error(
+    throw ConvergenceError(
         fmt::format("the minimiser {} after {} iterations, at a torque of {:.3g} A/m, which is above max_torque and "
                     "which rounding does not explain{}",
                     stalled ? "stalled" : "reached max_iterations", record_.iterations, record_.torque,

@@ -52,10 +52,8 @@ std::optional<std::string> Statics<Real>::advance(const Charge& charge, const On
     try {
         if (minimiser().advance())
             return fmt::format("{}: iteration {}, torque {:.3g} A/m", place, record.iterations, record.torque);
-    } catch (const DeviceError&) {
-        throw;
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", place, error.what()));
+    } catch (const ConvergenceError& error) {
+        throw ConvergenceError(fmt::format("{}: {}", place, error.what()));
     }
     started_ = false;
     const Minimum minimum{observe(applied), !in_loop || problem_->setup.charge_column ? charge() : 0, record.torque,
@@ -122,7 +120,6 @@ void Statics<Real>::save(io::Checkpoint& checkpoint) {
     checkpoint.put("minimized", packed<double>(minimized_));
     checkpoint.put("loop", m_along_);
     if (!started_) return;
-    if (minimiser().record().stop == Stop::not_finite) throw Error("the state is not finite");
     checkpoint.put("descent", packed<char>(minimiser().record()));
     checkpoint.put("velocity", minimiser().velocity().download());
 }

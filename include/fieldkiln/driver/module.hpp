@@ -29,7 +29,7 @@ public:
     virtual ~Simulation() = default;
 
     /// Does a little of the work that comes before t = 0, such as a relaxation, and says how that is going. Gives
-    /// nothing once there is none left. A checkpoint may come between two calls.
+    /// nothing once there is none left. A checkpoint may come between two calls, or after a ConvergenceError.
     [[nodiscard]] virtual std::optional<std::string> prepare(const Outputs&) { return std::nullopt; }
     /// Queues the step from t to t + dt.
     virtual void advance(double t, double dt) = 0;

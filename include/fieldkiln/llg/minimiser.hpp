@@ -42,7 +42,7 @@ public:
     /// `nudge` first turns m by about 0.01 rad, so that it does not stay balanced on a maximum or a saddle.
     void start(const Applied& applied, const Minimisation& limits, bool nudge = false);
     /// Queues some iterations, and returns false once the minimum is reached: the torque is within `max_torque`, or at
-    /// the floor that rounding sets. Throws Error if it stalls above both, or runs out of iterations.
+    /// the floor that rounding sets. Throws ConvergenceError if it stalls above both, or runs out of iterations.
     [[nodiscard]] bool advance();
     /// Waits for the iterations queued, after which the magnet's state, `record` and `velocity` belong together.
     void settle();

@@ -16,6 +16,12 @@ public:
     using Error::Error;
 };
 
+/// An iteration stopped short of its goal, and left a sound state that it could go on from.
+class ConvergenceError : public Error {
+public:
+    using Error::Error;
+};
+
 /// The OpenCL driver refused or failed.
 class DeviceError : public Error {
 public:
