@@ -1,7 +1,8 @@
 // The second and the fourth pass of the demagnetising convolution in three dimensions: transforms along storage axis 1.
 //
 // Needs:   fft.cl
-// Defines: TILE, SETS, ROW_PITCH (at least SETS FILLED), SLOT_PITCH (at least LENGTH)
+// Defines: TILE, SETS, ROW_PITCH (at least SETS FILLED), SLOT_PITCH (at least LENGTH);
+//          IN_PLACE (nothing is padded, and the spectrum is its own work array)
 // Layout:  spectrum[tile][set][position][TILE] and work[tile - first_tile][set][slot][TILE], a set being a component,
 //          plane and system. A frequency and its mirror image take neighbouring slots, so they share the tensor's row.
 // Launch:  one group per GROUP_LINES lines, TILE of which make a set
@@ -23,9 +24,10 @@ INLINE void store_signal(const Signal* signal, const uint line, const uint posit
     *signal_at(signal, line, position) = value;
 }
 
-INLINE size_t work_index(const Task task, const int q) {
+INLINE global Complex* work_at(global real* work, const Signal* signal, const Task task, const int q) {
     const uint slot = 2 * half_spectrum_entry(task.index, q) - (q < LAST / 2 ? 0 : 1);
-    return ((size_t)(task.line / TILE) * SLOT_PITCH + slot) * TILE + task.line % TILE;
+    if (IN_PLACE) return signal_at(signal, task.line, slot);
+    return (global Complex*)work + (((size_t)(task.line / TILE) * SLOT_PITCH + slot) * TILE + task.line % TILE);
 }
 
 kernel GROUP_SIZE(GROUP) void demag_columns_forward(global real* restrict work, global real* restrict spectrum,
@@ -35,12 +37,12 @@ kernel GROUP_SIZE(GROUP) void demag_columns_forward(global real* restrict work, 
     const Signal signal = {(global Complex*)spectrum + (size_t)first_tile * ROW_PITCH * TILE};
     const Transform transform = transform_of(&signal, twiddles, first_line, end_line);
     start_forward(&transform, scratch);
-    for (uint round = 0; round < ROUNDS(LAST); ++round) {
-        const Task task = task_of(&transform, LAST, round);
+    for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
+        const Task task = task_of(&transform, BLOCKS, round);
         if (!task.exists) continue;
         Complex v[MAX_RADIX];
         finish_forward(&transform, scratch, task, v);
-        FOR_VALUES(LAST, ((global Complex*)work)[work_index(task, q)] = v[q]);
+        FOR_VALUES(LAST, *work_at(work, &signal, task, q) = v[q]);
     }
 }
 
@@ -50,11 +52,11 @@ kernel GROUP_SIZE(GROUP) void demag_columns_inverse(global real* restrict work, 
     DECLARE_SCRATCH(scratch, 1);
     const Signal signal = {(global Complex*)spectrum + (size_t)first_tile * ROW_PITCH * TILE};
     const Transform transform = transform_of(&signal, twiddles, first_line, end_line);
-    for (uint round = 0; round < ROUNDS(LAST); ++round) {
-        const Task task = task_of(&transform, LAST, round);
+    for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
+        const Task task = task_of(&transform, BLOCKS, round);
         if (!task.exists) continue;
         Complex v[MAX_RADIX];
-        FOR_VALUES(LAST, v[q] = ((global const Complex*)work)[work_index(task, q)]);
+        FOR_VALUES(LAST, v[q] = *work_at(work, &signal, task, q));
         start_inverse(&transform, scratch, task, v);
     }
     finish_inverse(&transform, scratch);

@@ -4,7 +4,8 @@
 // Needs:   fft.cl
 // Defines: FILM (one plane: the last axis is storage axis 1, and the normal component couples to no other);
 //          AXIS0, AXIS1, AXIS2 (which of x, y and z each storage axis is; the tensor is by storage axis);
-//          TILE, SYSTEMS, ROW_PITCH; SLOTS and SLOT_PITCH (those of demag_columns.cl; in a film 1 and FILLED);
+//          TILE, SYSTEMS; TILE_PITCH (rows in a tile of `data`);
+//          SLOTS and SLOT_PITCH (those of demag_columns.cl; in a film 1 and FILLED);
 //          HOLD (a group takes components through its scratch memory one at a time, holding the others in registers)
 // Layout:  data[tile][component][position][system][slot][TILE], or in a film [tile][component][system][position][TILE];
 //          tensor[tile][(slot + 1) / 2][xx, yy, zz, xy, xz, yz][half-spectrum entry][TILE]; a film has no xz and yz
@@ -25,8 +26,7 @@ INLINE uint tile_of(const uint line) { return line / (TILE * SLOTS * SYSTEMS); }
 
 INLINE global Complex* signal_at(const Signal* signal, const uint line, const uint position) {
     const size_t in_plane = (size_t)(line / (TILE * SLOTS) % SYSTEMS) * SLOT_PITCH + slot_of(line);
-    return signal->component +
-           (tile_of(line) * (FILM ? (size_t)ROW_PITCH * TILE : 3 * COMPONENT_SIZE) + in_plane * TILE + line % TILE) +
+    return signal->component + (tile_of(line) * ((size_t)TILE_PITCH * TILE) + in_plane * TILE + line % TILE) +
            position * (FILM ? TILE : PLANE_SIZE);
 }
 INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
@@ -74,15 +74,15 @@ INLINE void multiply(Complex v[][LAST], global const vreal* tensor, const Task t
     }
 
 #if HOLD
-#define FOR_TASKS(statement)                                                \
-    _Pragma("unroll") for (uint round = 0; round < ROUNDS(LAST); ++round) { \
-        const Task task = task_of(transform, LAST, round);                  \
-        if (task.exists) statement;                                         \
+#define FOR_TASKS(statement)                                                  \
+    _Pragma("unroll") for (uint round = 0; round < ROUNDS(BLOCKS); ++round) { \
+        const Task task = task_of(transform, BLOCKS, round);                  \
+        if (task.exists) statement;                                           \
     }
 
 INLINE void convolve(const Transform* transform, Signal* signal, const Scratch scratch, global Complex* data,
                      global const vreal* tensor, const bool coupled) {
-    Complex v[ROUNDS(LAST)][COUPLED][LAST];
+    Complex v[ROUNDS(BLOCKS)][COUPLED][LAST];
 #pragma unroll
     FOR_COMPONENTS({
         if (c > 0 || !coupled) share_scratch();
@@ -103,8 +103,8 @@ INLINE void convolve(const Transform* transform, Signal* signal, const Scratch s
     if (!coupled) share_scratch();
 #pragma unroll 1
     FOR_COMPONENTS(start_forward(transform, scratch + c * SCRATCH_SIZE));
-    for (uint round = 0; round < ROUNDS(LAST); ++round) {
-        const Task task = task_of(transform, LAST, round);
+    for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
+        const Task task = task_of(transform, BLOCKS, round);
         if (!task.exists) continue;
         Complex v[COUPLED][LAST];
 #pragma unroll

@@ -2,13 +2,14 @@
 //
 // A real row padded to 2 LENGTH needs only LENGTH frequencies, if they are shifted by a quarter: the row is turned by
 // exp(-i pi j / (2 LENGTH)), transformed as it is, and at the end turned back and its real part taken. So neither the
-// padding nor the conjugate half is ever computed. A CPU's lanes are rows here, and frequencies in the other passes.
+// padding nor the conjugate half is ever computed. A periodic row of LENGTH cells is a REAL_SIGNAL, and is not turned.
+// A CPU's lanes are rows here, and frequencies in the other passes.
 //
 // Needs:   fft.cl (LAST a multiple of LANES)
 // Defines: ROWS (of all components and systems), ROW_PITCH, N1, N2, SYSTEMS, TILE; SATURATION_VARIES
 // Layout:  m and h as in grid.cl, joined; spectrum[tile][row][TILE], with frequencies in the order of `spectrum_index`
 // Launch:  one group per GROUP_LINES times LANES rows
-// Traffic: 1 real and 1 complex value per cell and component
+// Traffic: 1 real and 1 complex value per cell and component, or little over half a complex one if periodic
 
 struct Signal {
     global real* values;
@@ -28,12 +29,14 @@ INLINE Complex load_signal(const Signal* signal, const uint line, const uint pos
         if (SATURATION_VARIES) lanes[lane] *= (signal->saturation + (size_t)grid_row * FILLED)[position];
     }
     const vreal value = LOAD_LANES(lanes);
+    if (REAL_SIGNAL) return (Complex)(value, (vreal)0);
     return (Complex)(value * signal->shifts[position].x, value * signal->shifts[position].y);
 }
 
 INLINE void store_signal(const Signal* signal, const uint line, const uint position, const Complex value) {
     real lanes[LANES];
-    STORE_LANES(lanes, value.lo * signal->shifts[position].x + value.hi * signal->shifts[position].y);
+    STORE_LANES(lanes,
+                REAL_SIGNAL ? value.lo : value.lo * signal->shifts[position].x + value.hi * signal->shifts[position].y);
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane)
         (signal->values + (size_t)row_of(line, lane) * FILLED)[position] = lanes[lane];
@@ -70,8 +73,8 @@ kernel GROUP_SIZE(GROUP) void demag_rows_forward(global real* restrict spectrum,
     const Signal signal = {(global real*)m, saturation, (global const Twiddle*)twiddles + LENGTH};
     const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES));
     start_forward(&transform, scratch);
-    for (uint round = 0; round < ROUNDS(LAST); ++round) {
-        const Task task = task_of(&transform, LAST, round);
+    for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
+        const Task task = task_of(&transform, BLOCKS, round);
         if (!task.exists) continue;
         Complex v[MAX_RADIX];
         finish_forward(&transform, scratch, task, v);
@@ -86,8 +89,8 @@ kernel GROUP_SIZE(GROUP) void demag_rows_inverse(global real* restrict h, global
     DECLARE_SCRATCH(scratch, 1);
     const Signal signal = {h, 0, (global const Twiddle*)twiddles + LENGTH};
     const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES));
-    for (uint round = 0; round < ROUNDS(LAST); ++round) {
-        const Task task = task_of(&transform, LAST, round);
+    for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
+        const Task task = task_of(&transform, BLOCKS, round);
         if (!task.exists) continue;
         Complex v[MAX_RADIX];
         FOR_VALUES(LAST, v[q] = ((global const Complex*)spectrum)[spectrum_index(task, q)]);

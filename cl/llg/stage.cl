@@ -2,7 +2,7 @@
 //
 // Needs:   heun.cl, runge_kutta.cl, sweep.cl
 // Defines: HEUN (the two stages of heun.cl, which store no slope); ADAPTIVE
-// Layout:  slopes 0 to 2 lie in `first_slopes`, and 3 to 5 in `later_slopes`
+// Layout:  slopes 0 to 2 lie in `first_slopes`, and 3 and 4 in `later_slopes`
 
 // Mirrored by llg::StageKind. A TRIAL state may be rejected, so it is no fault if that is not finite.
 enum { INNER, FINAL, TRIAL, JUDGE, SLOPE_ONLY };
@@ -34,7 +34,10 @@ INLINE Measures update(const Work* work, const Place* at, const Terms* terms) {
             if (stage->weights[j] != 0)
                 change = plus_times(change, stage->weights[j], load(slope_array(work, stage->slots[j]), at));
         }
-        if (stage->slot >= 0) store(slope_array(work, stage->slot), at, slope);
+        if (stage->slot >= 0) {
+            global real* kept = slope_array(work, stage->slot);
+            store(kept, at, !ADAPTIVE && stage->carry != 0 ? plus_times(slope, stage->carry, load(kept, at)) : slope);
+        }
     }
     if (ADAPTIVE && kind == SLOPE_ONLY) return (Measures){ZERO3, 0};
     if (ADAPTIVE && kind == JUDGE) {

@@ -96,9 +96,10 @@ kernel GROUP_SIZE(GROUP) void SWEEP_NAME(global real* out, global const real* st
             if (orders.observes) add_sums(sums, &terms, &at, orders.observes);
             if (!orders.updates) continue;
             const Measures here = update(&work, &at, &terms);
-            measures.largest =
-                (Vec3){larger(here.largest.x, measures.largest.x), larger(here.largest.y, measures.largest.y),
-                       larger(here.largest.z, measures.largest.z)};
+            // An overlapped lane has read what its first update stored.
+            const Vec3 fresh = times(at.fresh, here.largest);
+            measures.largest = (Vec3){larger(fresh.x, measures.largest.x), larger(fresh.y, measures.largest.y),
+                                      larger(fresh.z, measures.largest.z)};
             measures.sum += at.fresh * here.sum;
         }
     }

@@ -2,16 +2,22 @@
 //
 // The forward transform is by decimation in frequency, and the inverse retraces it; neither scales. The first stage
 // reads the signal through `load_signal`, the stages between work in place in scratch memory, and the last leaves LAST
-// frequencies of one block in registers: value q of block b is frequency q BLOCKS plus b with its digits reversed. A
-// convolution needs no other order, so there is no sorting pass.
+// frequencies of one block in registers: value q of block b is frequency q LENGTH / LAST plus b with its digits
+// reversed. A convolution needs no other order, so there is no sorting pass.
+//
+// Of a real signal, the first stage keeps outputs 0 to RADIX0 / 2, since the others are their conjugates. That leaves
+// the first BLOCKS of all blocks. The real part of the inverse is the signal, if each block whose conjugate was dropped
+// has been doubled.
 //
 // Needs:   lanes.cl, butterflies.cl
 // Defines: RADIX0 .. RADIX6 (1 where unused) and LAST, whose product is the length; GROUP;
 //          SIDE (lines that neighbouring work-items take), STACK (sets of those in a group);
-//          GLOBAL_SCRATCH (local memory is too small); FILLED (the signal is zero from here on, and is not stored)
+//          GLOBAL_SCRATCH (local memory is too small); FILLED (the signal is zero from here on, and is not stored);
+//          REAL_SIGNAL
 
-#define BLOCKS (RADIX0 * RADIX1 * RADIX2 * RADIX3 * RADIX4 * RADIX5 * RADIX6)
-#define LENGTH (BLOCKS * LAST)
+#define LENGTH (RADIX0 * RADIX1 * RADIX2 * RADIX3 * RADIX4 * RADIX5 * RADIX6 * LAST)
+#define KEPT_OUTPUTS (REAL_SIGNAL ? RADIX0 / 2 + 1 : RADIX0)
+#define BLOCKS (KEPT_OUTPUTS * SPAN0 / LAST)
 #define GROUP_LINES (SIDE * STACK)
 
 // The distance between the values of one butterfly, by stage.
@@ -61,10 +67,11 @@ typedef struct {
     uint origin;  // of its line in the scratch memory
 } Task;
 
-#define ROUNDS(radix) CEIL_DIV(LENGTH / (radix)*GROUP_LINES, GROUP)
+// A stage has `per_line` butterflies in each line; the last has BLOCKS.
+#define ROUNDS(per_line) CEIL_DIV((per_line)*GROUP_LINES, GROUP)
 
-INLINE Task task_of(const Transform* transform, const int radix, const uint round) {
-    const uint per_line = LENGTH / radix, number = (GROUP == 1 ? 0 : (uint)get_local_id(0)) + round * GROUP;
+INLINE Task task_of(const Transform* transform, const uint per_line, const uint round) {
+    const uint number = (GROUP == 1 ? 0 : (uint)get_local_id(0)) + round * GROUP;
     const uint side = number % SIDE, set = number / SIDE / per_line, line = transform->first_line + set * SIDE + side;
     return (Task){(per_line * GROUP_LINES % GROUP == 0 || set < STACK) && line < transform->end_line, line,
                   number / SIDE % per_line, set * (BLOCKS * BLOCK_PITCH * SIDE) + side};
@@ -85,9 +92,11 @@ INLINE void fft_stage(const Transform* transform, const Scratch scratch, const i
                       const bool inverse) {
     const bool outermost = radix * span == LENGTH;
     const uint stride = span / LAST * BLOCK_PITCH * SIDE;
+    const uint per_line = outermost ? span : BLOCKS * LAST / radix;
+    const int kept = outermost ? KEPT_OUTPUTS : radix;
     if (inverse) share_scratch();
-    for (uint round = 0; round < ROUNDS(radix); ++round) {
-        const Task task = task_of(transform, radix, round);
+    for (uint round = 0; round < ROUNDS(per_line); ++round) {
+        const Task task = task_of(transform, per_line, round);
         if (!task.exists) continue;
         const uint j = task.index % span, position = task.index / span * span * radix + j;
         const Scratch values = scratch + (task.origin + (position + position / LAST) * SIDE);
@@ -98,16 +107,16 @@ INLINE void fft_stage(const Transform* transform, const Scratch scratch, const i
                                          ? load_signal(transform->signal, task.line, j + q * span)
                                          : (Complex)(0));
         } else {
-            FOR_VALUES(radix, v[q] = values[q * stride]);
+            FOR_VALUES(radix, v[q] = q < kept ? values[q * stride] : (Complex)(0));
         }
         if (!inverse) dft(v, radix);
-        FOR_VALUES(radix, if (q > 0) v[q] = turned(v[q], twiddles[(q - 1) * span]));
+        FOR_VALUES(kept, if (q > 0) v[q] = turned(v[q], twiddles[(q - 1) * span]));
         if (inverse) dft(v, radix);
         if (outermost && inverse) {
             FOR_VALUES(radix, if (q * span < FILLED && j + q * span < FILLED)
                                   store_signal(transform->signal, task.line, j + q * span, swapped(v[q])));
         } else {
-            FOR_VALUES(radix, values[q * stride] = v[q]);
+            FOR_VALUES(kept, values[q * stride] = v[q]);
         }
     }
     if (!inverse) share_scratch();
@@ -116,7 +125,7 @@ INLINE void fft_stage(const Transform* transform, const Scratch scratch, const i
 #define STAGE(s, inverse) \
     if (RADIX##s > 1) fft_stage(transform, scratch, RADIX##s, SPAN##s, inverse)
 
-// All work-items call this, then `finish_forward` for each task of radix LAST.
+// All work-items call this, then `finish_forward` for each task of the last stage.
 INLINE void start_forward(const Transform* transform, const Scratch scratch) {
     STAGE(0, false);
     STAGE(1, false);
@@ -135,7 +144,7 @@ INLINE void finish_forward(const Transform* transform, const Scratch scratch, co
     dft(v, LAST);
 }
 
-// Call this for each task of radix LAST; then all work-items call `finish_inverse`.
+// Call this for each task of the last stage; then all work-items call `finish_inverse`.
 INLINE void start_inverse(const Transform* transform, const Scratch scratch, const Task task, Complex* v) {
     const Scratch values = scratch + (task.origin + task.index * (BLOCK_PITCH * SIDE));
     FOR_VALUES(LAST, v[q] = swapped(v[q]));
@@ -157,8 +166,9 @@ INLINE void finish_inverse(const Transform* transform, const Scratch scratch) {
     STAGE(0, true);
 }
 
-// A real, even or odd spectrum is stored for half the frequencies: entry q BLOCKS + b for q below LAST / 2, and one
-// more for the highest. Value q >= LAST / 2 of block b mirrors entry (LAST - 1 - q) BLOCKS + mirror_block(b).
+// Without REAL_SIGNAL, a real, even or odd spectrum is stored for half the frequencies: entry q BLOCKS + b for q below
+// LAST / 2, and one more for the highest. Value q >= LAST / 2 of block b mirrors entry (LAST - 1 - q) BLOCKS +
+// mirror_block(b).
 #define HALF_SPECTRUM (LENGTH / 2 + 1)
 
 // A block's digits are those of its lowest frequency, reversed. Negating a number complements its digits and adds one.

@@ -7,6 +7,7 @@
 typedef struct {
     real weights[STORED_SLOPES];  // of the earlier stages' slopes; one with weight 0 is not read
     real own;                     // of this stage's slope
+    real carry;                   // the share of what `slot` held that stays in it, for a running sum
     int slots[STORED_SLOPES];     // where each of the earlier ones is kept
     int slot;                     // where to keep this one, or -1
 } StageWeights;

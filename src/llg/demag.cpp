@@ -101,7 +101,8 @@ auto Demag<Real>::build_columns(runtime::Device& device) const -> std::optional<
     if (plan_.film()) return std::nullopt;
     const auto program =
         device.build<Real>(pass_source(plan_, plan_.columns, kernels::demag_columns, plan_.registers[1])
-                               .define("SLOT_PITCH", plan_.slot_pitch()));
+                               .define("SLOT_PITCH", plan_.slot_pitch())
+                               .define("IN_PLACE", plan_.in_place()));
     return Columns{{program, "demag_columns_forward"},
                    {program, "demag_columns_inverse"},
                    uploaded<Real>(device, plan_.columns.twiddles())};
@@ -109,15 +110,16 @@ auto Demag<Real>::build_columns(runtime::Device& device) const -> std::optional<
 
 template <std::floating_point Real>
 auto Demag<Real>::build_product(runtime::Device& device) const -> Product {
-    const auto program =
-        device.build<Real>(pass_source(plan_, plan_.product, kernels::demag_product, plan_.registers[2])
-                               .define("FILM", plan_.film())
-                               .define("SLOTS", plan_.slots())
-                               .define("SLOT_PITCH", plan_.slot_pitch())
-                               .define("AXIS0", plan_.axes[0])
-                               .define("AXIS1", plan_.axes[1])
-                               .define("AXIS2", plan_.axes[2])
-                               .define("HOLD", plan_.hold));
+    const auto program = device.build<Real>(
+        pass_source(plan_, plan_.product, kernels::demag_product, plan_.registers[2])
+            .define("FILM", plan_.film())
+            .define("TILE_PITCH", plan_.in_place() ? plan_.row_pitch() : plan_.sets() * plan_.slot_pitch())
+            .define("SLOTS", plan_.slots())
+            .define("SLOT_PITCH", plan_.slot_pitch())
+            .define("AXIS0", plan_.axes[0])
+            .define("AXIS1", plan_.axes[1])
+            .define("AXIS2", plan_.axes[2])
+            .define("HOLD", plan_.hold));
     return {{program, "demag_product"}, uploaded<Real>(device, plan_.product.twiddles())};
 }
 
@@ -143,8 +145,9 @@ void Demag<Real>::convolve_tiles(std::size_t first, std::size_t count) {
     };
     const std::size_t lines = count * plan_.tile * plan_.slots() * plan_.systems;
     if (columns_) along_columns(columns_->forward);
-    run_pass(product_.kernel, plan_, plan_.product, lines, share * traffic.product, columns_ ? work_ : spectrum_,
-             tensor_, product_.twiddles, spare_, static_cast<Count>(first), static_cast<Count>(lines));
+    run_pass(product_.kernel, plan_, plan_.product, lines, share * traffic.product,
+             plan_.in_place() ? spectrum_ : work_, tensor_, product_.twiddles, spare_, static_cast<Count>(first),
+             static_cast<Count>(lines));
     if (columns_) along_columns(columns_->inverse);
 }
 

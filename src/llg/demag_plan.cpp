@@ -21,11 +21,15 @@ FftShape along(const Grid& grid, std::size_t axis, FftDemands demands, std::size
     const std::size_t last_axis = grid.cells[2] == 1 ? 1 : 2;
     demands.work_per_value = axis == last_axis ? 20 : axis == 0 ? 200 : 130;
     FftShape shape{.filled = grid.cells[axis], .lanes = lanes};
-    demands.shortest = shape.filled;
-    demands.exact = true;
-    if (axis > 0 && grid.periodic[axis]) shape.radices = numerics::choose_radices(demands);
+    if (grid.periodic[axis]) {
+        FftDemands unpadded = demands;
+        unpadded.shortest = shape.filled;
+        unpadded.exact = true;
+        unpadded.real_signal = axis == 0;
+        shape.radices = numerics::choose_radices(unpadded);
+        shape.real_signal = unpadded.real_signal && !shape.radices.empty();
+    }
     demands.shortest = axis == 0 ? shape.filled : 2 * shape.filled - 1;
-    demands.exact = false;
     if (shape.radices.empty()) shape.radices = numerics::choose_radices(demands);
     return shape;
 }
@@ -63,16 +67,16 @@ public:
         // written in whole sectors of 32 bytes, or that takes four times as long.
         const std::size_t sector = 16 / value_size_;
         const FftShape& second = plan.film() ? plan.product : plan.columns;
-        const std::size_t lines = plan.rows.length() * (plan.film() ? plan.systems : plan.sets());
-        plan.tile = std::min(2 * sector, std::bit_ceil(plan.rows.length()));
+        const std::size_t lines = plan.rows.kept() * (plan.film() ? plan.systems : plan.sets());
+        plan.tile = std::min(2 * sector, std::bit_ceil(plan.rows.kept()));
         const auto too_wide = [&] {
             return widest(second, plan.tile) < plan.tile || 2 * lines / plan.tile < 3 * device_.compute_units;
         };
         while (plan.tile > 1 && too_wide() && plan.tile / 2 * widest(plan.rows, sector) >= sector) plan.tile /= 2;
 
         share_out(plan.rows, ceil_div(sector, plan.tile), plan.sets() * plan.grid.cells[1]);
-        share_out(plan.columns, plan.tile, plan.rows.length() * plan.sets());
-        share_out(plan.product, plan.tile, plan.rows.length() * plan.slots() * plan.systems);
+        share_out(plan.columns, plan.tile, plan.rows.kept() * plan.sets());
+        share_out(plan.product, plan.tile, plan.rows.kept() * plan.slots() * plan.systems);
         plan.registers = {64, 64, 128};
         hold_if_possible(plan);
         plan.groups_in_flight = 2 * device_.compute_units;
@@ -128,7 +132,7 @@ private:
 
     void set_chunk(DemagPlan& plan, std::size_t bytes) const {
         plan.chunk = 1;
-        const std::size_t most = plan.film() ? plan.tiles() : bytes / (plan.work_values() * value_size_);
+        const std::size_t most = plan.in_place() ? plan.tiles() : bytes / (plan.work_values() * value_size_);
         plan.chunk = ceil_div(plan.tiles(), ceil_div(plan.tiles(), std::max<std::size_t>(most, 1)));
     }
 

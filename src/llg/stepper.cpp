@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <fieldkiln/llg/kernels.hpp>
-#include <numeric>
 #include <utility>
 
 namespace fieldkiln::llg {
@@ -11,7 +10,14 @@ namespace {
 
 std::size_t states_between(Scheme scheme) { return scheme == Scheme::heun ? 1 : 2; }
 
-std::size_t kept_slopes(Scheme scheme) { return scheme == Scheme::heun ? 0 : scheme == Scheme::rk4 ? 3 : 6; }
+/// RK4 keeps a running sum. Dormand and Prince's sixth slope takes the place of the second, which is by then spent.
+std::vector<std::int32_t> slots_of(Scheme scheme) {
+    if (scheme == Scheme::heun) return {};
+    if (scheme == Scheme::rk4) return {0, 0, 0};
+    return {0, 1, 2, 3, 4, 1};
+}
+
+std::size_t kept_slopes(Scheme scheme) { return scheme == Scheme::heun ? 0 : std::ranges::max(slots_of(scheme)) + 1; }
 
 }  // namespace
 
@@ -27,9 +33,8 @@ Stages<Real>::Stages(DeviceMagnet<Real>& of_magnet, Scheme scheme, bool adaptive
       first_slopes(magnet->device(), "slopes",
                    std::min<std::size_t>(kept_slopes(scheme), 3) * magnet->state()[0].size()),
       later_slopes(magnet->device(), "slopes", kept_slopes(scheme) * magnet->state()[0].size() - first_slopes.size()),
-      slots(kept_slopes(scheme)) {
+      slots(slots_of(scheme)) {
     if (magnet->cells().is_thermal() && scheme != Scheme::heun) throw InputError("above 0 K the scheme must be Heun's");
-    std::iota(slots.begin(), slots.end(), 0);
     while (between.size() < states_between(scheme)) between.emplace_back(magnet->device(), magnet->layout());
 }
 
@@ -42,8 +47,17 @@ auto Stages<Real>::sweep_of(std::span<const double> weights, double t, double dt
     // heun.cl takes the whole change, and halves it itself.
     if (slots.empty()) scaled_weights.own = static_cast<Real>(step);
     if (kind == final) scaled_weights.slot = -1;
+    if (tableau == &numerics::classic_runge_kutta() && stage > 0) {
+        // The sum is in units of its newest slope's weight in the result.
+        const std::vector<double>& result = tableau->rows.back();
+        if (kind == final) {
+            std::fill_n(scaled_weights.weights.begin(), stage - 1, Real{0});
+        } else {
+            scaled_weights.carry = static_cast<Real>(result[stage - 1] / result[stage]);
+        }
+    }
     const auto slopes = std::ranges::count_if(scaled_weights.weights, [](Real weight) { return weight != 0; }) +
-                        (scaled_weights.slot >= 0 ? 1 : 0);
+                        (scaled_weights.carry != 0 ? 1 : 0) + (scaled_weights.slot >= 0 ? 1 : 0);
     return {.state = &state(stage)[0],
             .applied = {t},
             .orders = {.stage = scaled_weights, .updates = 1, .choice = kind},
@@ -141,17 +155,17 @@ double AdaptiveStepper<Real>::step(double t, const NextStop& next_stop) {
         // Across a jump of a field, the true error is up to 170 times the estimate.
         const double caution = magnet.parameters().jumps_within(t, end, *stages_.tableau) ? 170 : 1;
         auto judged = stages_.sweep_of(error, end, caution * (end - t), Stages<Real>::judge);
-        // The last slope takes the second's place, which neither the result nor the error needs.
-        judged.orders.stage.slot = slots[1];
+        // The last slope takes the third's place, once the error has had that.
+        judged.orders.stage.slot = slots[2];
         ++judged.arrays_moved;
         auto sighting = sweep_and_sight(judged);
 
         // Hoping that the step stands, begin the next.
         const double next = next_stop(end);
-        begin(stages_.state(rows.size()), slots[1], next - end, true);
+        begin(stages_.state(rows.size()), slots[2], next - end, true);
         if (record().rejected != 0) continue;
         std::swap(magnet.state(), stages_.state(rows.size()));
-        std::swap(slots[0], slots[1]);
+        std::swap(slots[0], slots[2]);
         sighting_ = std::move(sighting);
         begun_towards_ = next;
         return end;

@@ -9,11 +9,16 @@ namespace {
 
 using Complex = std::complex<double>;
 
+struct Frequency {
+    std::size_t index = 0;
+    int multiplicity = 1;
+};
+
 /// The transform along one axis of a function that is even or odd, and so is given from offset 0 on.
 struct AxisTransform {
     std::size_t length = 1;
-    std::vector<Complex> weights;          ///< of each offset
-    std::vector<std::size_t> frequencies;  ///< those to keep, in the order of storage
+    std::vector<Complex> weights;        ///< of each offset
+    std::vector<Frequency> frequencies;  ///< those to keep, in the order of storage
 };
 
 /// Each offset but the first stands for its mirror image too, unless the transform wraps round and so meets it.
@@ -29,11 +34,12 @@ std::vector<Complex> weights_of(const numerics::FftShape& shape, bool wraps, dou
 
 /// In the order of `spectrum_index` in demag_rows.cl.
 AxisTransform along_rows(const numerics::FftShape& shape) {
-    AxisTransform axis{shape.length(), weights_of(shape, false, 0.25)};
-    for (std::size_t i = 0; i < axis.length; ++i) {
+    AxisTransform axis{shape.length(), weights_of(shape, shape.real_signal, shape.real_signal ? 0 : 0.25)};
+    for (std::size_t i = 0; i < shape.kept(); ++i) {
         const std::size_t column = i / shape.lanes;
-        axis.frequencies.push_back(
-            shape.frequency(column % shape.blocks(), column / shape.blocks() * shape.lanes + i % shape.lanes));
+        const std::size_t block = column % shape.blocks();
+        axis.frequencies.push_back({shape.frequency(block, column / shape.blocks() * shape.lanes + i % shape.lanes),
+                                    shape.multiplicity(block)});
     }
     return axis;
 }
@@ -42,7 +48,7 @@ AxisTransform along_rows(const numerics::FftShape& shape) {
 AxisTransform half_spectrum(const numerics::FftShape& shape) {
     AxisTransform axis{shape.length(), weights_of(shape, shape.length() == shape.filled, 0)};
     for (std::size_t entry = 0; entry <= axis.length / 2; ++entry)
-        axis.frequencies.push_back(shape.frequency(entry % shape.blocks(), entry / shape.blocks()));
+        axis.frequencies.push_back({shape.frequency(entry % shape.blocks(), entry / shape.blocks())});
     return axis;
 }
 
@@ -64,9 +70,10 @@ std::vector<double> transformed(const std::vector<double>& values, const AxisTra
                 fft.fwd(spectra[r], line);
             }
             for (std::size_t i = 0; i < axis.frequencies.size(); ++i) {
+                const auto [index, multiplicity] = axis.frequencies[i];
                 for (std::size_t r = 0; r < count; ++r) {
-                    const Complex value = spectra[r][axis.frequencies[i]];
-                    result[i * rows + first + r] = odd ? value.imag() : value.real();
+                    const Complex value = spectra[r][index];
+                    result[i * rows + first + r] = multiplicity * (odd ? value.imag() : value.real());
                 }
             }
         }
@@ -86,6 +93,7 @@ std::vector<Real> tensor_spectrum(const DemagPlan& plan, double scale) {
     const std::size_t components = plan.film() ? 4 : 6;
     const std::size_t width = plan.tile_width();
     const std::size_t rows = plan.slots() / 2 + 1;
+    const std::size_t kept = plan.rows.kept();
     const std::size_t entries = axes.back().frequencies.size();
     auto tensor = demag_tensor(plan.grid);
     std::vector<Real> spectrum(plan.tensor_values());
@@ -96,13 +104,13 @@ std::vector<Real> tensor_spectrum(const DemagPlan& plan, double scale) {
         for (std::size_t a = 0; a < axes.size(); ++a) values = transformed(values, axes[a], c >= 3 && a != 5 - c);
         const double factor = c < 3 ? scale : -scale;
         runtime::parallel_for(entries * rows, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t k = 0; k < axes[0].length; k += width) {
+            for (std::size_t k = 0; k < kept; k += width) {
                 for (std::size_t line = begin; line < end; ++line) {
                     Real* const out =
                         &spectrum[(((k / width * rows + line % rows) * components + c) * entries + line / rows) *
                                   width];
-                    for (std::size_t i = 0; i < std::min(width, axes[0].length - k); ++i)
-                        out[i] = static_cast<Real>(factor * values[line * axes[0].length + k + i]);
+                    for (std::size_t i = 0; i < std::min(width, kept - k); ++i)
+                        out[i] = static_cast<Real>(factor * values[line * kept + k + i]);
                 }
             }
         });

@@ -21,6 +21,9 @@ struct Radix {
 constexpr std::array<Radix, 11> all_radices{
     {{20, 12}, {16, 9.4}, {15, 10.4}, {12, 8}, {10, 8.4}, {8, 6.5}, {6, 6}, {5, 6.4}, {4, 4}, {3, 4}, {2, 2}}};
 
+/// Of a first stage, as KEPT_OUTPUTS in fft.cl.
+std::size_t kept_outputs(std::size_t radix, bool real_signal) { return real_signal ? radix / 2 + 1 : radix; }
+
 /// Goes through every product of radices that does not rise from stage to stage, apart from the last.
 class RadixSearch {
 public:
@@ -41,7 +44,9 @@ private:
 
     void extend(std::size_t length, double operations, std::size_t largest) {
         if (length >= demands_.shortest) {
-            const double cost = static_cast<double>(length) * (operations + demands_.work_per_value);
+            const std::size_t first = stages_.size() > 1 ? stages_[1] : 1;
+            const std::size_t kept = length / first * kept_outputs(first, demands_.real_signal);
+            const double cost = static_cast<double>(kept) * (operations + demands_.work_per_value);
             if (cost >= lowest_ || (demands_.exact && length > demands_.shortest)) return;
             lowest_ = cost;
             best.assign(stages_.begin() + 1, stages_.end());
@@ -67,6 +72,14 @@ std::vector<std::size_t> choose_radices(const FftDemands& demands) { return Radi
 
 std::size_t FftShape::length() const {
     return std::accumulate(radices.begin(), radices.end(), std::size_t{1}, std::multiplies{});
+}
+
+std::size_t FftShape::kept() const {
+    return radices.size() < 2 ? length() : length() / radices[0] * kept_outputs(radices[0], real_signal);
+}
+
+int FftShape::multiplicity(std::size_t block) const {
+    return kept() == length() || 2 * frequency(block, 0) % radices[0] == 0 ? 1 : 2;
 }
 
 std::size_t FftShape::frequency(std::size_t block, std::size_t q) const {
@@ -104,7 +117,8 @@ runtime::ProgramSource FftShape::source() const {
         .define("SIDE", side)
         .define("STACK", stack)
         .define("GROUP", group)
-        .define("GLOBAL_SCRATCH", global_scratch);
+        .define("GLOBAL_SCRATCH", global_scratch)
+        .define("REAL_SIGNAL", real_signal);
 }
 
 }  // namespace fieldkiln::numerics

@@ -19,7 +19,7 @@ void check_convolution(const Grid& grid, const std::function<void(runtime::Devic
     runtime::DeviceInfo info = test::device_as(false).info();
     describe(info);
     DemagPlan plan = plan_demag(grid, 2, info, runtime::precision_of<Real>);
-    plan.chunk = plan.film() ? plan.chunk : std::min(chunk, plan.chunk);
+    plan.chunk = plan.in_place() ? plan.chunk : std::min(chunk, plan.chunk);
     plan.groups_in_flight = 3;
     CAPTURE(grid.cells, grid.periodic, info.gpu, plan.rows.radices, plan.columns.radices, plan.product.radices,
             plan.tile);
@@ -87,6 +87,18 @@ TEST_CASE("The convolution is the direct sum on chosen grids") {
     check_convolution<float>(grid_of({37, 29, 1}), as_gpu(32 << 10, 256));
 }
 
+TEST_CASE("Periodic rows, of which about half the spectrum is kept, give the direct sum") {
+    check_convolution<double>(grid_of({20, 7, 1}, {true, false, false}), as_cpu);  // the first radix is odd
+    check_convolution<float>(grid_of({6, 128, 1}, {true, true, false}), as_gpu(32 << 10, 256));
+}
+
+TEST_CASE("Every length of a periodic row gives the direct sum", "[.long]") {
+    for (const std::size_t n : {2, 4, 6, 12, 18, 24, 30, 32, 36, 40, 48, 50, 54, 64, 90, 96, 120, 200, 250, 384, 512}) {
+        check_convolution<double>(grid_of({n, 2, 1}, {true, false, false}), as_cpu);
+        check_convolution<float>(grid_of({n, 2, 2}, {true, true, n % 4 == 0}), as_gpu(n % 3 == 0 ? 512 : 32 << 10, 64));
+    }
+}
+
 TEST_CASE("The convolution is the direct sum on random grids") { check_random_grids(11, 2); }
 
 TEST_CASE("The convolution is the direct sum on many random grids", "[.long]") { check_random_grids(12, 60); }
@@ -95,6 +107,7 @@ TEST_CASE("The convolution needs neither local memory nor large groups", "[small
     check_convolution<float>(grid_of({21, 11, 1}), as_gpu(512, 8));
     check_convolution<float>(grid_of({33, 32, 1}), as_gpu(1024, 4));  // several blocks held by each work-item
     check_convolution<float>(grid_of({11, 10, 9}), as_gpu(32 << 10, 32), 1);
+    check_convolution<float>(grid_of({24, 18, 2}, {true, true, false}), as_gpu(32 << 10, 32));  // columns in place
 }
 
 TEST_CASE("Any length has a transform that is not much longer") {

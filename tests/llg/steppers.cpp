@@ -59,6 +59,15 @@ TEMPLATE_TEST_CASE("Adaptive steps meet their tolerance, find the edges of a pul
     }
 }
 
+TEST_CASE("Adaptive steps do not depend on whether a row fills its last vector") {
+    const auto steps = [](std::size_t cells) {
+        auto magnet = on_device(spins({.saturation = 8e5, .alpha = 0.1}, "[0, 0, 1e5]", cells));
+        AdaptiveStepper<double> stepper(magnet, {1e-6, 1e-15, 1e-10});
+        return run_to(stepper, 1e-10);
+    };
+    CHECK(steps(17) == steps(1));
+}
+
 TEST_CASE("Adaptive steps give a small oscillation its frequency and its damping") {
     constexpr double alpha = 1e-3;
     auto magnet = on_device(spins({.saturation = 8e5, .alpha = alpha}, "[0, 0, 1e5]"));

@@ -26,7 +26,7 @@ struct DemagPlan {
 
     [[nodiscard]] bool film() const { return grid.cells[2] == 1; }
     [[nodiscard]] std::size_t tile_width() const { return tile * rows.lanes; }
-    [[nodiscard]] std::size_t tiles() const { return (rows.length() + tile_width() - 1) / tile_width(); }
+    [[nodiscard]] std::size_t tiles() const { return (rows.kept() + tile_width() - 1) / tile_width(); }
     /// Columns for each row frequency, in all components and systems.
     [[nodiscard]] std::size_t sets() const { return 3 * grid.cells[2] * systems; }
     /// Rows in each tile of the spectrum. On a GPU tiles start on a sector; on a CPU, in different sets of the cache.
@@ -38,12 +38,14 @@ struct DemagPlan {
     [[nodiscard]] std::size_t slot_pitch() const {
         return film() ? grid.cells[1] : slots() + (rows.group == 1 ? 1 : 0);
     }
+    /// Whether the inner passes work in the spectrum itself, all tiles at once.
+    [[nodiscard]] bool in_place() const { return slot_pitch() == grid.cells[1]; }
     [[nodiscard]] std::size_t product_copies() const { return hold ? 1 : film() ? 2 : 3; }
 
     /// The sizes of the buffers, in reals.
     [[nodiscard]] std::size_t spectrum_values() const { return 2 * tiles() * tile_width() * row_pitch(); }
     [[nodiscard]] std::size_t work_values() const {
-        return film() ? 0 : 2 * chunk * tile_width() * sets() * slot_pitch();
+        return in_place() ? 0 : 2 * chunk * tile_width() * sets() * slot_pitch();
     }
     [[nodiscard]] std::size_t tensor_values() const {
         return tiles() * tile_width() * (slots() / 2 + 1) * (film() ? 4 : 6) * (product.length() / 2 + 1);

@@ -10,6 +10,7 @@ namespace fieldkiln::numerics {
 struct FftDemands {
     std::size_t shortest = 1;
     bool exact = false;  ///< no longer length will do
+    bool real_signal = false;
     std::size_t largest_radix = 16;
     std::size_t largest_last = 16;
     std::size_t last_divisor = 2;  ///< the last radix is a multiple of this
@@ -31,17 +32,22 @@ struct FftShape {
     std::size_t stack = 1;
     std::size_t group = 1;
     bool global_scratch = false;
+    bool real_signal = false;
 
     [[nodiscard]] std::size_t length() const;
     [[nodiscard]] std::size_t last() const { return radices.back(); }
-    [[nodiscard]] std::size_t blocks() const { return length() / last(); }
+    /// The frequencies that the transform gives: all, or for a real signal a little over half.
+    [[nodiscard]] std::size_t kept() const;
+    [[nodiscard]] std::size_t blocks() const { return kept() / last(); }
     [[nodiscard]] std::size_t group_lines() const { return side * stack; }
     /// The reals that one group's transform keeps between stages.
     [[nodiscard]] std::size_t scratch_values() const {
-        return blocks() == 1 ? 0 : 2 * lanes * (length() + blocks()) * group_lines();
+        return blocks() == 1 ? 0 : 2 * lanes * (kept() + blocks()) * group_lines();
     }
     /// That of value q of a block, after the forward transform.
     [[nodiscard]] std::size_t frequency(std::size_t block, std::size_t q) const;
+    /// 2 if the block's conjugate is not kept, and otherwise 1.
+    [[nodiscard]] int multiplicity(std::size_t block) const;
     /// `length()` complex factors, with the real and the imaginary part of each together.
     [[nodiscard]] std::vector<double> twiddles() const;
     /// The start of a program that uses fft.cl.

@@ -30,6 +30,7 @@ template <class Real>
 struct StageWeights {
     std::array<Real, 6> weights{};
     Real own = 0;
+    Real carry = 0;
     std::array<std::int32_t, 6> slots{};
     std::int32_t slot = -1;
 
