@@ -35,7 +35,7 @@ INLINE Complex turned_by_sixteenths(Complex z, const int k) {
     return k % 4 == 0 ? z : turned(z, k % 4 == 1 ? (Twiddle)(c, -s) : (Twiddle)(s, -c));
 }
 
-// In place, for n from 1 to 5.
+// In place, for n from 1 to 5, or 7.
 INLINE void short_dft(Complex* v, const int n) {
     if (n == 2) {
         const Complex difference = v[0] - v[1];
@@ -63,31 +63,47 @@ INLINE void short_dft(Complex* v, const int n) {
         v[2] = even2 + odd2;
         v[3] = even2 - odd2;
         v[4] = even1 - odd1;
+    } else if (n == 7) {
+        const real c1 = REAL_C(0.62348980185873353), c2 = REAL_C(-0.22252093395631440),
+                   c3 = REAL_C(-0.90096886790241913);
+        const real s1 = REAL_C(0.78183148246802981), s2 = REAL_C(0.97492791218182361), s3 = REAL_C(0.43388373911755812);
+        const Complex a = v[1] + v[6], b = v[2] + v[5], c = v[3] + v[4];
+        const Complex d = times_minus_i(v[1] - v[6]), e = times_minus_i(v[2] - v[5]), f = times_minus_i(v[3] - v[4]);
+        const Complex even1 = v[0] + c1 * a + c2 * b + c3 * c, odd1 = s1 * d + s2 * e + s3 * f;
+        const Complex even2 = v[0] + c2 * a + c3 * b + c1 * c, odd2 = s2 * d - s3 * e - s1 * f;
+        const Complex even3 = v[0] + c3 * a + c1 * b + c2 * c, odd3 = s3 * d - s1 * e + s2 * f;
+        v[0] += a + b + c;
+        v[1] = even1 + odd1;
+        v[2] = even2 + odd2;
+        v[3] = even3 + odd3;
+        v[4] = even3 - odd3;
+        v[5] = even2 - odd2;
+        v[6] = even1 - odd1;
     }
 }
 
-// v[k] <- sum_j v[j] exp(-2 pi i j k / n), for a constant n that is 8, 16, or a product of two coprime numbers up to 5.
-// Coprime factors need no twiddles (Good and Thomas).
+// v[k] <- sum_j v[j] exp(-2 pi i j k / n), for a constant n that is 8, 16, or a product of two coprime numbers that
+// `short_dft` takes. Coprime factors need no twiddles (Good and Thomas).
 INLINE void dft(Complex* v, const int n) {
-    const int first = n % 4 == 0 ? 4 : n % 2 == 0 ? 2 : n % 3 == 0 ? 3 : n, second = n / first;
+    const int first = n % 4 == 0 ? 4 : n % 2 == 0 ? 2 : n % 3 == 0 ? 3 : 1, second = n / first;
     const bool coprime = n % 8 != 0;
-    Complex rows[5][5];
+    Complex rows[4][7];
 #pragma unroll
-    for (int b = 0; b < 5; ++b) {
+    for (int b = 0; b < 7; ++b) {
         if (b >= second) continue;
-        Complex column[5];
+        Complex column[7];
 #pragma unroll
-        for (int a = 0; a < 5; ++a) {
+        for (int a = 0; a < 4; ++a) {
             if (a < first) column[a] = v[(second * a + (coprime ? first : 1) * b) % n];
         }
         short_dft(column, first);
 #pragma unroll
-        for (int a = 0; a < 5; ++a) {
+        for (int a = 0; a < 4; ++a) {
             if (a < first) rows[a][b] = coprime ? column[a] : turned_by_sixteenths(column[a], a * b * 16 / n);
         }
     }
 #pragma unroll
-    for (int a = 0; a < 5; ++a) {
+    for (int a = 0; a < 4; ++a) {
         if (a < first) short_dft(rows[a], second);
     }
 #pragma unroll

@@ -18,8 +18,19 @@ struct Radix {
 };
 
 /// Those that `dft` in butterflies.cl takes, from the largest down. Radix 20 also pays for its registers.
-constexpr std::array<Radix, 11> all_radices{
-    {{20, 12}, {16, 9.4}, {15, 10.4}, {12, 8}, {10, 8.4}, {8, 6.5}, {6, 6}, {5, 6.4}, {4, 4}, {3, 4}, {2, 2}}};
+constexpr std::array<Radix, 13> all_radices{{{20, 12},
+                                             {16, 9.4},
+                                             {15, 10.4},
+                                             {14, 10.6},
+                                             {12, 8},
+                                             {10, 8.4},
+                                             {8, 6.5},
+                                             {7, 8.6},
+                                             {6, 6},
+                                             {5, 6.4},
+                                             {4, 4},
+                                             {3, 4},
+                                             {2, 2}}};
 
 /// Of a first stage, as KEPT_OUTPUTS in fft.cl.
 std::size_t kept_outputs(std::size_t radix, bool real_signal) { return real_signal ? radix / 2 + 1 : radix; }
@@ -29,7 +40,7 @@ class RadixSearch {
 public:
     explicit RadixSearch(const FftDemands& demands) : demands_(demands) {
         for (const Radix& last : all_radices) {
-            if (last.size > demands.largest_last || last.size % demands.last_divisor != 0) continue;
+            if (!allowed(last, demands.largest_last) || last.size % demands.last_divisor != 0) continue;
             stages_ = {last.size};
             extend(last.size, cost_of(last), demands.largest_radix);
         }
@@ -38,6 +49,11 @@ public:
     std::vector<std::size_t> best;
 
 private:
+    /// A factor of 7 is only for a length that must have it.
+    [[nodiscard]] bool allowed(const Radix& radix, std::size_t largest) const {
+        return radix.size <= largest && (demands_.exact ? demands_.shortest % radix.size == 0 : radix.size % 7 != 0);
+    }
+
     [[nodiscard]] double cost_of(const Radix& radix) const {
         return radix.operations + demands_.butterfly_cost / static_cast<double>(radix.size);
     }
@@ -54,7 +70,7 @@ private:
             return;
         }
         for (const Radix& radix : all_radices) {
-            if (radix.size > largest || stages_.size() == max_stages) continue;
+            if (!allowed(radix, largest) || stages_.size() == max_stages) continue;
             stages_.push_back(radix.size);
             extend(length * radix.size, operations + cost_of(radix) + demands_.stage_cost, radix.size);
             stages_.pop_back();

@@ -88,12 +88,13 @@ TEST_CASE("The convolution is the direct sum on chosen grids") {
 }
 
 TEST_CASE("Periodic rows, of which about half the spectrum is kept, give the direct sum") {
-    check_convolution<double>(grid_of({20, 7, 1}, {true, false, false}), as_cpu);  // the first radix is odd
+    check_convolution<double>(grid_of({28, 14, 1}, {true, true, false}), as_cpu);  // the first radix is odd
     check_convolution<float>(grid_of({6, 128, 1}, {true, true, false}), as_gpu(32 << 10, 256));
 }
 
 TEST_CASE("Every length of a periodic row gives the direct sum", "[.long]") {
-    for (const std::size_t n : {2, 4, 6, 12, 18, 24, 30, 32, 36, 40, 48, 50, 54, 64, 90, 96, 120, 200, 250, 384, 512}) {
+    for (const std::size_t n :
+         {2, 4, 6, 12, 14, 18, 20, 24, 30, 32, 36, 40, 48, 50, 54, 56, 64, 90, 96, 98, 120, 196, 200, 250, 384, 512}) {
         check_convolution<double>(grid_of({n, 2, 1}, {true, false, false}), as_cpu);
         check_convolution<float>(grid_of({n, 2, 2}, {true, true, n % 4 == 0}), as_gpu(n % 3 == 0 ? 512 : 32 << 10, 64));
     }
