@@ -1,6 +1,6 @@
 // The second and the fourth pass of the demagnetising convolution in three dimensions: transforms along storage axis 1.
 //
-// Needs:   fft.cl
+// Needs:   fft.cl, half_spectrum.cl
 // Defines: TILE, SETS, ROW_PITCH (at least SETS FILLED), SLOT_PITCH (at least LENGTH);
 //          IN_PLACE (nothing is padded, and the spectrum is its own work array)
 // Layout:  spectrum[tile][set][position][TILE] and work[tile - first_tile][set][slot][TILE], a set being a component,
@@ -25,7 +25,8 @@ INLINE void store_signal(const Signal* signal, const uint line, const uint posit
 }
 
 INLINE global Complex* work_at(global real* work, const Signal* signal, const Task task, const int q) {
-    const uint slot = 2 * half_spectrum_entry(task.index, q) - (q < LAST / 2 ? 0 : 1);
+    const Entry entry = half_spectrum_entry(task.index, q);
+    const uint slot = 2 * entry.index - entry.mirrored;
     if (IN_PLACE) return signal_at(signal, task.line, slot);
     return (global Complex*)work + (((size_t)(task.line / TILE) * SLOT_PITCH + slot) * TILE + task.line % TILE);
 }

@@ -1,7 +1,7 @@
 // The middle pass of the demagnetising convolution, in place: the transform along the last axis, the product with the
 // tensor, and the inverse transform. The padded spectrum never reaches device memory.
 //
-// Needs:   fft.cl
+// Needs:   fft.cl, half_spectrum.cl
 // Defines: FILM (one plane: the last axis is storage axis 1, and the normal component couples to no other);
 //          AXIS0, AXIS1, AXIS2 (which of x, y and z each storage axis is; the tensor is by storage axis);
 //          TILE, SYSTEMS; TILE_PITCH (rows in a tile of `data`);
@@ -43,9 +43,9 @@ INLINE void multiply(Complex v[][LAST], global const vreal* tensor, const Task t
     const real slot_sign = slot % 2 == 0 ? 1 : -1;
 #pragma unroll
     for (int q = 0; q < LAST; ++q) {
-        global const vreal* n =
-            tensor + (row * ENTRIES * pitch + task.line % TILE) + half_spectrum_entry(task.index, q) * TILE;
-        const real sign = q < LAST / 2 ? 1 : -1;
+        const Entry at = half_spectrum_entry(task.index, q);
+        global const vreal* n = tensor + (row * ENTRIES * pitch + task.line % TILE) + at.index * TILE;
+        const real sign = at.mirrored ? -1 : 1;
 #define TIMES(entry, component) ((Complex)(entry, entry) * component)
         const Complex x = v[0][q];
         if (!coupled) {

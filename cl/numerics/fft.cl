@@ -29,8 +29,8 @@
 #define SPAN5 (SPAN4 / RADIX5)
 #define SPAN6 (SPAN5 / RADIX6)
 
-// A gap after each block spreads the last stage over the banks of local memory, or the sets of a cache.
-#define BLOCK_PITCH (LAST + 1)
+// An odd pitch spreads the last stage over the banks of local memory, or the sets of a cache.
+#define BLOCK_PITCH (LAST | 1)
 #define SCRATCH_SIZE (BLOCKS == 1 ? 1 : BLOCKS * BLOCK_PITCH * GROUP_LINES)
 
 // DECLARE_SCRATCH makes room for `copies` transforms, given the kernel's parameter `spare`.
@@ -99,7 +99,7 @@ INLINE void fft_stage(const Transform* transform, const Scratch scratch, const i
         const Task task = task_of(transform, per_line, round);
         if (!task.exists) continue;
         const uint j = task.index % span, position = task.index / span * span * radix + j;
-        const Scratch values = scratch + (task.origin + (position + position / LAST) * SIDE);
+        const Scratch values = scratch + (task.origin + (position + position / LAST * (BLOCK_PITCH - LAST)) * SIDE);
         global const Twiddle* twiddles = transform->twiddles + (LENGTH - radix * span + j);
         Complex v[MAX_RADIX];
         if (outermost && !inverse) {
@@ -164,27 +164,4 @@ INLINE void finish_inverse(const Transform* transform, const Scratch scratch) {
     STAGE(2, true);
     STAGE(1, true);
     STAGE(0, true);
-}
-
-// Without REAL_SIGNAL, a real, even or odd spectrum is stored for half the frequencies: entry q BLOCKS + b for q below
-// LAST / 2, and one more for the highest. Value q >= LAST / 2 of block b mirrors entry (LAST - 1 - q) BLOCKS +
-// mirror_block(b).
-#define HALF_SPECTRUM (LENGTH / 2 + 1)
-
-// A block's digits are those of its lowest frequency, reversed. Negating a number complements its digits and adds one.
-INLINE uint mirror_block(const uint block) {
-    uint mirror = 0;
-    bool carry = true;
-#define NEGATE_DIGIT(s)                                                          \
-    if (RADIX##s > 1) {                                                          \
-        const uint place = SPAN##s / LAST, digit = block / place % RADIX##s;     \
-        mirror += carry && digit == 0 ? 0 : (RADIX##s - digit - !carry) * place; \
-        carry = carry && digit == 0;                                             \
-    }
-    NEGATE_DIGIT(0) NEGATE_DIGIT(1) NEGATE_DIGIT(2) NEGATE_DIGIT(3) NEGATE_DIGIT(4) NEGATE_DIGIT(5) NEGATE_DIGIT(6);
-    return carry ? BLOCKS : mirror;
-}
-
-INLINE uint half_spectrum_entry(const uint block, const int q) {
-    return q < LAST / 2 ? q * BLOCKS + block : (LAST - 1 - q) * BLOCKS + mirror_block(block);
 }

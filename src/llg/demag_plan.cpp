@@ -44,7 +44,7 @@ public:
         const std::size_t lanes = std::clamp<std::size_t>(numerics::preferred_lanes(device_) * 4 / value_size_, 1, 8);
         FftDemands demands{.largest_radix = 10, .largest_last = 8};
         FftDemands whole_vectors = demands;
-        whole_vectors.last_divisor = std::max<std::size_t>(lanes, 2);
+        whole_vectors.last_divisor = lanes;
         plan.rows = along(plan.grid, 0, whole_vectors, lanes);
         plan.columns = along(plan.grid, 1, demands, lanes);
         if (!plan.film() && plan.grid.cells[2] > 4) demands.largest_last = 4;  // three components fill the registers

@@ -44,11 +44,9 @@ AxisTransform along_rows(const numerics::FftShape& shape) {
     return axis;
 }
 
-/// In the order of `half_spectrum_entry` in fft.cl.
 AxisTransform half_spectrum(const numerics::FftShape& shape) {
     AxisTransform axis{shape.length(), weights_of(shape, shape.length() == shape.filled, 0)};
-    for (std::size_t entry = 0; entry <= axis.length / 2; ++entry)
-        axis.frequencies.push_back({shape.frequency(entry % shape.blocks(), entry / shape.blocks())});
+    for (const std::size_t k : shape.half_spectrum()) axis.frequencies.push_back({k});
     return axis;
 }
 

@@ -39,8 +39,9 @@ std::size_t kept_outputs(std::size_t radix, bool real_signal) { return real_sign
 class RadixSearch {
 public:
     explicit RadixSearch(const FftDemands& demands) : demands_(demands) {
+        const std::size_t divisor = std::lcm(demands.last_divisor, demands.exact && demands.shortest % 2 == 1 ? 1 : 2);
         for (const Radix& last : all_radices) {
-            if (!allowed(last, demands.largest_last) || last.size % demands.last_divisor != 0) continue;
+            if (!allowed(last, demands.largest_last) || last.size % divisor != 0) continue;
             stages_ = {last.size};
             extend(last.size, cost_of(last), demands.largest_radix);
         }
@@ -105,6 +106,19 @@ std::size_t FftShape::frequency(std::size_t block, std::size_t q) const {
     return k;
 }
 
+std::vector<std::size_t> FftShape::half_spectrum() const {
+    std::vector<std::size_t> frequencies;
+    std::vector<bool> listed(length());
+    const std::size_t count = blocks();
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+        const std::size_t k = frequency(i % count, i / count);
+        if (listed[(listed.size() - k) % listed.size()]) continue;
+        listed[k] = true;
+        frequencies.push_back(k);
+    }
+    return frequencies;
+}
+
 std::vector<double> FftShape::twiddles() const {
     std::vector<double> table;
     std::size_t span = length();
@@ -122,9 +136,10 @@ std::vector<double> FftShape::twiddles() const {
 }
 
 runtime::ProgramSource FftShape::source() const {
-    runtime::ProgramSource program{.files = {kernels::lanes, kernels::butterflies, kernels::fft},
-                                   .flush_denormals = true,
-                                   .ignore_sign_of_zero = true};
+    runtime::ProgramSource program{
+        .files = {kernels::lanes, kernels::butterflies, kernels::fft, kernels::half_spectrum},
+        .flush_denormals = true,
+        .ignore_sign_of_zero = true};
     for (std::size_t stage = 0; stage + 1 < max_stages; ++stage)
         program.define("RADIX" + std::to_string(stage), stage + 1 < radices.size() ? radices[stage] : 1);
     return program.define("LAST", last())

@@ -100,6 +100,13 @@ TEST_CASE("Every length of a periodic row gives the direct sum", "[.long]") {
     }
 }
 
+TEST_CASE("Odd periodic axes give the direct sum", "[.long]") {
+    for (const auto& cells : {Sizes{63, 45, 1}, {27, 25, 5}, {15, 9, 7}, {75, 35, 1}, {81, 81, 1}, {21, 21, 15}}) {
+        check_convolution<double>(grid_of(cells, {true, true, true}), as_cpu);
+        check_convolution<float>(grid_of(cells, {true, true, true}), as_gpu(32 << 10, 64));
+    }
+}
+
 TEST_CASE("The convolution is the direct sum on random grids") { check_random_grids(11, 2); }
 
 TEST_CASE("The convolution is the direct sum on many random grids", "[.long]") { check_random_grids(12, 60); }
@@ -108,7 +115,7 @@ TEST_CASE("The convolution needs neither local memory nor large groups", "[small
     check_convolution<float>(grid_of({21, 11, 1}), as_gpu(512, 8));
     check_convolution<float>(grid_of({33, 32, 1}), as_gpu(1024, 4));  // several blocks held by each work-item
     check_convolution<float>(grid_of({11, 10, 9}), as_gpu(32 << 10, 32), 1);
-    check_convolution<float>(grid_of({24, 18, 2}, {true, true, false}), as_gpu(32 << 10, 32));  // columns in place
+    check_convolution<float>(grid_of({25, 21, 3}, {true, true, true}), as_gpu(32 << 10, 32));  // columns in place
 }
 
 TEST_CASE("Any length has a transform that is not much longer") {

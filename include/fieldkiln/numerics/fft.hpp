@@ -13,7 +13,7 @@ struct FftDemands {
     bool real_signal = false;
     std::size_t largest_radix = 16;
     std::size_t largest_last = 16;
-    std::size_t last_divisor = 2;  ///< the last radix is a multiple of this
+    std::size_t last_divisor = 1;  ///< the last radix is a multiple of this, and even unless the length must be odd
     /// Beside the arithmetic, in operations: for each value and stage, each butterfly, and each value.
     double stage_cost = 10;
     double butterfly_cost = 0;
@@ -42,12 +42,14 @@ struct FftShape {
     [[nodiscard]] std::size_t group_lines() const { return side * stack; }
     /// The reals that one group's transform keeps between stages.
     [[nodiscard]] std::size_t scratch_values() const {
-        return blocks() == 1 ? 0 : 2 * lanes * (kept() + blocks()) * group_lines();
+        return blocks() == 1 ? 0 : 2 * lanes * blocks() * (last() | 1) * group_lines();
     }
     /// That of value q of a block, after the forward transform.
     [[nodiscard]] std::size_t frequency(std::size_t block, std::size_t q) const;
     /// 2 if the block's conjugate is not kept, and otherwise 1.
     [[nodiscard]] int multiplicity(std::size_t block) const;
+    /// The frequencies of half_spectrum.cl, in its order.
+    [[nodiscard]] std::vector<std::size_t> half_spectrum() const;
     /// `length()` complex factors, with the real and the imaginary part of each together.
     [[nodiscard]] std::vector<double> twiddles() const;
     /// The start of a program that uses fft.cl.
