@@ -36,7 +36,7 @@ kernel GROUP_SIZE(GROUP) void demag_columns_forward(global real* restrict work, 
                                                     const uint first_tile, const uint end_line, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
     const Signal signal = {(global Complex*)spectrum + (size_t)first_tile * ROW_PITCH * TILE};
-    const Transform transform = transform_of(&signal, twiddles, first_line, end_line);
+    const Transform transform = transform_of(&signal, twiddles, first_line, end_line, 0);
     start_forward(&transform, scratch);
     for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
         const Task task = task_of(&transform, BLOCKS, round);
@@ -52,7 +52,7 @@ kernel GROUP_SIZE(GROUP) void demag_columns_inverse(global real* restrict work, 
                                                     const uint first_tile, const uint end_line, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
     const Signal signal = {(global Complex*)spectrum + (size_t)first_tile * ROW_PITCH * TILE};
-    const Transform transform = transform_of(&signal, twiddles, first_line, end_line);
+    const Transform transform = transform_of(&signal, twiddles, first_line, end_line, 0);
     for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
         const Task task = task_of(&transform, BLOCKS, round);
         if (!task.exists) continue;

@@ -8,7 +8,7 @@
 // Needs:   fft.cl (LAST a multiple of LANES)
 // Defines: ROWS (of all components and systems), ROW_PITCH, N1, N2, SYSTEMS, TILE; SATURATION_VARIES
 // Layout:  m and h as in grid.cl, joined; spectrum[tile][row][TILE], with frequencies in the order of `spectrum_index`
-// Launch:  one group per GROUP_LINES times LANES rows
+// Launch:  PARTS groups per GROUP_LINES times LANES rows
 // Traffic: 1 real and 1 complex value per cell and component, or little over half a complex one if periodic
 
 struct Signal {
@@ -68,12 +68,12 @@ INLINE void transpose_lanes(Complex* v) {
 kernel GROUP_SIZE(GROUP) void demag_rows_forward(global real* restrict spectrum, global const real* restrict m,
                                                  global const real* restrict saturation,
                                                  global const real* restrict twiddles, global real* spare,
-                                                 const uint first_line) {
+                                                 const uint stage, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
     const Signal signal = {(global real*)m, saturation, (global const Twiddle*)twiddles + LENGTH};
-    const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES));
+    const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES), stage);
     start_forward(&transform, scratch);
-    for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
+    for (uint round = 0; round < ROUNDS(BLOCKS) && runs(&transform, STAGES - 1); ++round) {
         const Task task = task_of(&transform, BLOCKS, round);
         if (!task.exists) continue;
         Complex v[MAX_RADIX];
@@ -85,11 +85,11 @@ kernel GROUP_SIZE(GROUP) void demag_rows_forward(global real* restrict spectrum,
 
 kernel GROUP_SIZE(GROUP) void demag_rows_inverse(global real* restrict h, global const real* restrict spectrum,
                                                  global const real* restrict twiddles, global real* spare,
-                                                 const uint first_line) {
+                                                 const uint stage, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
     const Signal signal = {h, 0, (global const Twiddle*)twiddles + LENGTH};
-    const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES));
-    for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
+    const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES), stage);
+    for (uint round = 0; round < ROUNDS(BLOCKS) && runs(&transform, STAGES - 1); ++round) {
         const Task task = task_of(&transform, BLOCKS, round);
         if (!task.exists) continue;
         Complex v[MAX_RADIX];

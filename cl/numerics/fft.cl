@@ -13,12 +13,13 @@
 // Defines: RADIX0 .. RADIX6 (1 where unused) and LAST, whose product is the length; GROUP;
 //          SIDE (lines that neighbouring work-items take), STACK (sets of those in a group);
 //          GLOBAL_SCRATCH (local memory is too small); FILLED (the signal is zero from here on, and is not stored);
-//          REAL_SIGNAL
+//          REAL_SIGNAL; STAGES; PARTS (groups that share lines and global scratch; if several, a launch is one stage)
 
 #define LENGTH (RADIX0 * RADIX1 * RADIX2 * RADIX3 * RADIX4 * RADIX5 * RADIX6 * LAST)
 #define KEPT_OUTPUTS (REAL_SIGNAL ? RADIX0 / 2 + 1 : RADIX0)
 #define BLOCKS (KEPT_OUTPUTS * SPAN0 / LAST)
 #define GROUP_LINES (SIDE * STACK)
+#define TEAM ((uint)get_group_id(0) / PARTS)
 
 // The distance between the values of one butterfly, by stage.
 #define SPAN0 (LENGTH / RADIX0)
@@ -36,7 +37,7 @@
 // DECLARE_SCRATCH makes room for `copies` transforms, given the kernel's parameter `spare`.
 #if GLOBAL_SCRATCH
 typedef global Complex* Scratch;
-#define DECLARE_SCRATCH(name, copies) const Scratch name = (Scratch)spare + get_group_id(0) * (copies)*SCRATCH_SIZE
+#define DECLARE_SCRATCH(name, copies) const Scratch name = (Scratch)spare + (size_t)TEAM * (copies)*SCRATCH_SIZE
 #else
 typedef local Complex* Scratch;
 #define DECLARE_SCRATCH(name, copies) local Complex name[(copies)*SCRATCH_SIZE]
@@ -51,14 +52,16 @@ typedef struct {
     const Signal* signal;
     global const Twiddle* twiddles;  // [stage][output - 1][position in the span]
     uint first_line, end_line;       // of this group, and of the launch
+    uint stage;                      // the launch's own, with several PARTS
 } Transform;
 
 // For a launch that takes the lines from `first_line` on.
 INLINE Transform transform_of(const Signal* signal, global const real* twiddles, const uint first_line,
-                              const uint end_line) {
-    return (Transform){signal, (global const Twiddle*)twiddles, first_line + (uint)get_group_id(0) * GROUP_LINES,
-                       end_line};
+                              const uint end_line, const uint stage) {
+    return (Transform){signal, (global const Twiddle*)twiddles, first_line + TEAM * GROUP_LINES, end_line, stage};
 }
+
+INLINE bool runs(const Transform* transform, const uint stage) { return PARTS == 1 || transform->stage == stage; }
 
 // One butterfly.
 typedef struct {
@@ -68,17 +71,18 @@ typedef struct {
 } Task;
 
 // A stage has `per_line` butterflies in each line; the last has BLOCKS.
-#define ROUNDS(per_line) CEIL_DIV((per_line)*GROUP_LINES, GROUP)
+#define ROUNDS(per_line) CEIL_DIV((per_line)*GROUP_LINES, PARTS* GROUP)
 
 INLINE Task task_of(const Transform* transform, const uint per_line, const uint round) {
-    const uint number = (GROUP == 1 ? 0 : (uint)get_local_id(0)) + round * GROUP;
+    const uint number =
+        (GROUP == 1 ? 0 : (uint)get_local_id(0)) + (round * PARTS + (uint)get_group_id(0) % PARTS) * GROUP;
     const uint side = number % SIDE, set = number / SIDE / per_line, line = transform->first_line + set * SIDE + side;
-    return (Task){(per_line * GROUP_LINES % GROUP == 0 || set < STACK) && line < transform->end_line, line,
+    return (Task){(per_line * GROUP_LINES % (PARTS * GROUP) == 0 || set < STACK) && line < transform->end_line, line,
                   number / SIDE % per_line, set * (BLOCKS * BLOCK_PITCH * SIDE) + side};
 }
 
 INLINE void share_scratch(void) {
-    if (GROUP > 1 && BLOCKS > 1) barrier(GLOBAL_SCRATCH ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE);
+    if (GROUP > 1 && BLOCKS > 1 && PARTS == 1) barrier(GLOBAL_SCRATCH ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE);
 }
 
 // Runs `statement` for each q below a constant radix.
@@ -123,7 +127,7 @@ INLINE void fft_stage(const Transform* transform, const Scratch scratch, const i
 }
 
 #define STAGE(s, inverse) \
-    if (RADIX##s > 1) fft_stage(transform, scratch, RADIX##s, SPAN##s, inverse)
+    if (RADIX##s > 1 && runs(transform, s)) fft_stage(transform, scratch, RADIX##s, SPAN##s, inverse)
 
 // All work-items call this, then `finish_forward` for each task of the last stage.
 INLINE void start_forward(const Transform* transform, const Scratch scratch) {

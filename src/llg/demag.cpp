@@ -43,8 +43,8 @@ void run_pass(Kernel& kernel, const DemagPlan& plan, const FftShape& shape, std:
     const std::size_t most = shape.global_scratch ? plan.groups_in_flight : (std::size_t{1} << 30) / shape.group;
     for (std::size_t first = 0; first < groups; first += most) {
         const std::size_t count = std::min(most, groups - first);
-        kernel({count, shape.group, bytes * static_cast<double>(count) / static_cast<double>(groups)}, arguments...,
-               static_cast<std::uint32_t>(first * shape.group_lines()));
+        kernel({count * shape.parts, shape.group, bytes * static_cast<double>(count) / static_cast<double>(groups)},
+               arguments..., static_cast<std::uint32_t>(first * shape.group_lines()));
     }
 }
 
@@ -127,11 +127,15 @@ template <std::floating_point Real>
 void Demag<Real>::apply(runtime::Buffer<Real>& h, const runtime::Buffer<Real>& m,
                         const runtime::Buffer<Real>& saturation) {
     const std::size_t lines = runtime::ceil_div(plan_.sets() * plan_.grid.cells[1], plan_.rows.lanes);
-    const double bytes = Traffic(plan_).rows * sizeof(Real);
-    run_pass(rows_.forward, plan_, plan_.rows, lines, bytes, spectrum_, m, saturation, rows_.twiddles, spare_);
+    const auto launches = static_cast<Count>(plan_.rows.launches());
+    const double bytes = Traffic(plan_).rows * sizeof(Real) / launches;
+    for (Count stage = 0; stage < launches; ++stage)
+        run_pass(rows_.forward, plan_, plan_.rows, lines, bytes, spectrum_, m, saturation, rows_.twiddles, spare_,
+                 stage);
     for (std::size_t first = 0; first < plan_.tiles(); first += plan_.chunk)
         convolve_tiles(first, std::min(plan_.chunk, plan_.tiles() - first));
-    run_pass(rows_.inverse, plan_, plan_.rows, lines, bytes, h, spectrum_, rows_.twiddles, spare_);
+    for (Count stage = launches; stage-- > 0;)
+        run_pass(rows_.inverse, plan_, plan_.rows, lines, bytes, h, spectrum_, rows_.twiddles, spare_, stage);
 }
 
 template <std::floating_point Real>

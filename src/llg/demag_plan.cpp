@@ -80,6 +80,7 @@ public:
         plan.registers = {64, 64, 128};
         hold_if_possible(plan);
         plan.groups_in_flight = 2 * device_.compute_units;
+        split_few_long_rows(plan);
         set_chunk(plan, std::size_t{1} << 28);  // it saves memory; chunks that fit the cache lose more in launches
     }
 
@@ -128,6 +129,15 @@ private:
         if (!plan.hold) return;
         shape.group = std::min(runtime::round_up(ceil_div(tasks, rounds), warp), most);
         plan.registers[2] = registers;
+    }
+
+    /// A wire's rows are too few to fill the device. They are all in flight, so their scratch lasts between launches.
+    void split_few_long_rows(DemagPlan& plan) const {
+        FftShape& shape = plan.rows;
+        const std::size_t teams = ceil_div(plan.sets() * plan.grid.cells[1], shape.group_lines());
+        if (fits(shape, 1) || teams > plan.groups_in_flight) return;
+        shape.group = std::min<std::size_t>(shape.group, 256);
+        shape.parts = ceil_div(shape.length() / std::ranges::max(shape.radices) * shape.group_lines(), shape.group);
     }
 
     void set_chunk(DemagPlan& plan, std::size_t bytes) const {

@@ -148,6 +148,8 @@ runtime::ProgramSource FftShape::source() const {
         .define("SIDE", side)
         .define("STACK", stack)
         .define("GROUP", group)
+        .define("PARTS", parts)
+        .define("STAGES", radices.size())
         .define("GLOBAL_SCRATCH", global_scratch)
         .define("REAL_SIGNAL", real_signal);
 }

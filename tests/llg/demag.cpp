@@ -14,13 +14,13 @@ using Sizes = std::array<std::size_t, 3>;
 
 /// On two systems, with the plan for a device that `describe` has altered.
 template <class Real>
-void check_convolution(const Grid& grid, const std::function<void(runtime::DeviceInfo&)>& describe,
-                       std::size_t chunk = SIZE_MAX) {
+DemagPlan check_convolution(const Grid& grid, const std::function<void(runtime::DeviceInfo&)>& describe,
+                            std::size_t chunk = SIZE_MAX) {
     runtime::DeviceInfo info = test::device_as(false).info();
     describe(info);
     DemagPlan plan = plan_demag(grid, 2, info, runtime::precision_of<Real>);
     plan.chunk = plan.in_place() ? plan.chunk : std::min(chunk, plan.chunk);
-    plan.groups_in_flight = 3;
+    if (plan.rows.parts == 1) plan.groups_in_flight = 3;
     CAPTURE(grid.cells, grid.periodic, info.gpu, plan.rows.radices, plan.columns.radices, plan.product.radices,
             plan.tile);
     const Layout layout{.axes = plan.axes, .owned = plan.grid.cells, .systems = 2, .joined = true};
@@ -43,6 +43,7 @@ void check_convolution(const Grid& grid, const std::function<void(runtime::Devic
     // The direct sum's tensor has its axes in another order, and so a rounding of its own.
     CHECK(test::relative_error(test::to_state(h.download()), expected) <
           50 * std::numeric_limits<Real>::epsilon() + 1e-13);
+    return plan;
 }
 
 void as_cpu(runtime::DeviceInfo& /*info*/) {}
@@ -113,9 +114,10 @@ TEST_CASE("The convolution is the direct sum on many random grids", "[.long]") {
 
 TEST_CASE("The convolution needs neither local memory nor large groups", "[small]") {
     check_convolution<float>(grid_of({21, 11, 1}), as_gpu(512, 8));
+    CHECK(check_convolution<float>(grid_of({331, 1, 1}), as_gpu(512, 8)).rows.launches() > 2);
     check_convolution<float>(grid_of({33, 32, 1}), as_gpu(1024, 4));  // several blocks held by each work-item
     check_convolution<float>(grid_of({11, 10, 9}), as_gpu(32 << 10, 32), 1);
-    check_convolution<float>(grid_of({25, 21, 3}, {true, true, true}), as_gpu(32 << 10, 32));  // columns in place
+    CHECK(check_convolution<float>(grid_of({25, 21, 3}, {true, true, true}), as_gpu(32 << 10, 32)).in_place());
 }
 
 TEST_CASE("Any length has a transform that is not much longer") {
@@ -136,16 +138,25 @@ TEST_CASE("A cell takes less device memory than in mumax3") {
     runtime::DeviceInfo gpu = test::device().info();
     as_gpu(48 << 10, 1024)(gpu);
     gpu.compute_units = 132;
-    // Bytes a cell of mumax3 3.11.1, with Heun and with Dormand-Prince; docs/performance.md has the method.
-    for (const auto& [cells, heun, adaptive] :
-         {std::tuple{Sizes{2048, 2048, 1}, 120, 192}, {{128, 128, 128}, 262, 334}}) {
-        const Cells magnet({.grid = grid_of(cells), .regions = {{Parameters(preset("iron"))}}});
+    // Bytes a cell of mumax3 3.11.1 with Heun's scheme; docs/performance.md has the method.
+    const std::vector<std::pair<Grid, double>> cases{{grid_of({2048, 2048, 1}), 120},
+                                                     {grid_of({128, 128, 128}), 262},
+                                                     {grid_of({2048, 2048, 1}, {true, true, false}), 63},
+                                                     {grid_of({1999, 1999, 1}, {true, true, false}), 97},
+                                                     {grid_of({128, 128, 128}, {true, true, true}), 75},
+                                                     {grid_of({125, 125, 125}, {true, true, true}), 74}};
+    for (const auto& each : cases) {
+        const Grid& grid = each.first;
+        const double heun = each.second;
+        CAPTURE(grid.cells, grid.periodic);
+        const Cells magnet({.grid = grid, .regions = {{Parameters(preset("iron"))}}});
         const auto bytes = [&](Scheme scheme) {
             return runtime::total_bytes(
                        memory_needs(magnet, gpu, runtime::Precision::float32, stepper_states(scheme))) /
                    static_cast<double>(magnet.grid().count());
         };
         CHECK(bytes(Scheme::heun) < heun);
-        CHECK(bytes(Scheme::dormand_prince) < adaptive);
+        CHECK(bytes(Scheme::rk4) < heun + 36);
+        CHECK(bytes(Scheme::dormand_prince) < heun + 72);
     }
 }

@@ -6,7 +6,7 @@
 
 namespace fieldkiln::llg {
 
-/// The demagnetising field H = -N * M, by a convolution in three launches for a film and five otherwise.
+/// The demagnetising field H = -N * M, by a convolution in three passes for a film and five otherwise.
 ///
 /// Arrays are [component][plane][system][row][column], as in a joined Magnetisation.
 template <std::floating_point Real>
@@ -31,8 +31,8 @@ private:
     using Count = std::uint32_t;
 
     struct Rows {
-        runtime::Kernel<Out, In, In, In, Out, Count> forward;
-        runtime::Kernel<Out, In, In, Out, Count> inverse;
+        runtime::Kernel<Out, In, In, In, Out, Count, Count> forward;
+        runtime::Kernel<Out, In, In, Out, Count, Count> inverse;
         runtime::Buffer<Real> twiddles;
     };
     struct Columns {

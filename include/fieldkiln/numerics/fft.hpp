@@ -31,6 +31,7 @@ struct FftShape {
     std::size_t side = 1;
     std::size_t stack = 1;
     std::size_t group = 1;
+    std::size_t parts = 1;
     bool global_scratch = false;
     bool real_signal = false;
 
@@ -40,6 +41,7 @@ struct FftShape {
     [[nodiscard]] std::size_t kept() const;
     [[nodiscard]] std::size_t blocks() const { return kept() / last(); }
     [[nodiscard]] std::size_t group_lines() const { return side * stack; }
+    [[nodiscard]] std::size_t launches() const { return parts == 1 ? 1 : radices.size(); }
     /// The reals that one group's transform keeps between stages.
     [[nodiscard]] std::size_t scratch_values() const {
         return blocks() == 1 ? 0 : 2 * lanes * blocks() * (last() | 1) * group_lines();
