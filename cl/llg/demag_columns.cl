@@ -31,6 +31,11 @@ INLINE global Complex* work_at(global real* work, const Signal* signal, const Ta
     return (global Complex*)work + (((size_t)(task.line / TILE) * SLOT_PITCH + slot) * TILE + task.line % TILE);
 }
 
+// In place, a work-item overwrites what others have read.
+INLINE void await_reads(void) {
+    if (IN_PLACE && GROUP > 1 && BLOCKS > 1) barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
 kernel GROUP_SIZE(GROUP) void demag_columns_forward(global real* restrict work, global real* restrict spectrum,
                                                     global const real* restrict twiddles, global real* spare,
                                                     const uint first_tile, const uint end_line, const uint first_line) {
@@ -38,6 +43,7 @@ kernel GROUP_SIZE(GROUP) void demag_columns_forward(global real* restrict work, 
     const Signal signal = {(global Complex*)spectrum + (size_t)first_tile * ROW_PITCH * TILE};
     const Transform transform = transform_of(&signal, twiddles, first_line, end_line, 0);
     start_forward(&transform, scratch);
+    await_reads();
     for (uint round = 0; round < ROUNDS(BLOCKS); ++round) {
         const Task task = task_of(&transform, BLOCKS, round);
         if (!task.exists) continue;
@@ -60,5 +66,6 @@ kernel GROUP_SIZE(GROUP) void demag_columns_inverse(global real* restrict work, 
         FOR_VALUES(LAST, v[q] = *work_at(work, &signal, task, q));
         start_inverse(&transform, scratch, task, v);
     }
+    await_reads();
     finish_inverse(&transform, scratch);
 }

@@ -25,6 +25,7 @@ FftShape along(const Grid& grid, std::size_t axis, FftDemands demands, std::size
         FftDemands unpadded = demands;
         unpadded.shortest = shape.filled;
         unpadded.exact = true;
+        if (shape.filled % 2 == 1) unpadded.largest_last = std::max<std::size_t>(demands.largest_last, 7);
         unpadded.real_signal = axis == 0;
         shape.radices = numerics::choose_radices(unpadded);
         shape.real_signal = unpadded.real_signal && !shape.radices.empty();

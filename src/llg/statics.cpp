@@ -54,6 +54,10 @@ std::optional<std::string> Statics<Real>::advance(const Charge& charge, const On
             return fmt::format("{}: iteration {}, torque {:.3g} A/m", place, record.iterations, record.torque);
     } catch (const ConvergenceError& error) {
         throw ConvergenceError(fmt::format("{}: {}", place, error.what()));
+    } catch (const DeviceError&) {
+        throw;
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", place, error.what()));
     }
     started_ = false;
     const Minimum minimum{observe(applied), !in_loop || problem_->setup.charge_column ? charge() : 0, record.torque,
@@ -120,6 +124,7 @@ void Statics<Real>::save(io::Checkpoint& checkpoint) {
     checkpoint.put("minimized", packed<double>(minimized_));
     checkpoint.put("loop", m_along_);
     if (!started_) return;
+    if (minimiser().record().stop == Stop::not_finite) throw Error("the minimiser met a field that is not finite");
     checkpoint.put("descent", packed<char>(minimiser().record()));
     checkpoint.put("velocity", minimiser().velocity().download());
 }

@@ -158,6 +158,13 @@ def test_a_minimiser_that_runs_out_of_iterations_fails_the_run_and_can_go_on(fie
     fieldkiln.assert_same_run("whole", "case.out")
 
 
+def test_a_minimiser_that_overflows_leaves_no_checkpoint_of_that(fieldkiln, magnet):
+    magnet("[minimize]\nB = [1e200, 0, 0]\n")
+    assert "[minimize]: the minimiser met a field that is not finite" in fieldkiln("run", "case.toml", status=1)
+    fieldkiln("run", "case.toml", "--force", "--set", "output.checkpoint_every=1e-9", status=1)
+    assert "checkpoint" in fieldkiln("run", "case.toml", "--resume", status=2)
+
+
 def test_an_empty_cell_of_a_file_does_not_stop_it_from_filling_a_finer_grid(fieldkiln, magnet):
     finer = ["--set", "grid.cells=[10, 3, 2]", "--set", "grid.cell_size=[1e-9, 3e-9, 5e-9]"]
     assert "magnetic" not in fieldkiln("check", "case.toml", *finer)

@@ -134,6 +134,21 @@ TEST_CASE("Any length has a transform that is not much longer") {
     }
 }
 
+TEST_CASE("A periodic axis with no prime factor above 7 is not padded") {
+    for (const bool gpu : {false, true}) {
+        runtime::DeviceInfo info = test::device_as(false).info();
+        if (gpu) as_gpu(48 << 10, 1024)(info);
+        for (const std::size_t n : {2, 3, 5, 7, 14, 25, 30, 49, 63, 98, 125, 210, 343, 375}) {
+            const DemagPlan plan =
+                plan_demag(grid_of({gpu ? n : 8 * n, n, n}, {true, true, true}), 1, info, runtime::Precision::float32);
+            CAPTURE(gpu, n);
+            CHECK(plan.rows.real_signal);
+            CHECK(plan.columns.length() == n);
+            CHECK(plan.product.length() == n);
+        }
+    }
+}
+
 TEST_CASE("A cell takes less device memory than in mumax3") {
     runtime::DeviceInfo gpu = test::device().info();
     as_gpu(48 << 10, 1024)(gpu);
