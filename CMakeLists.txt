@@ -32,7 +32,7 @@ endif()
 # Each part may use only those before it.
 fieldkiln_part(runtime PUBLIC fmt::fmt PRIVATE OpenCL::OpenCL Boost::headers Threads::Threads)
 fieldkiln_part(expr PUBLIC fieldkiln::runtime)
-fieldkiln_part(numerics PUBLIC fieldkiln::runtime PRIVATE Boost::headers)
+fieldkiln_part(numerics PUBLIC fieldkiln::runtime PRIVATE Boost::headers Eigen3::Eigen)
 fieldkiln_part(io PUBLIC fieldkiln::expr PRIVATE tomlplusplus::tomlplusplus HDF5::HDF5 PkgConfig::libzip Boost::headers)
 fieldkiln_part(report PUBLIC fmt::fmt PRIVATE Boost::headers)
 fieldkiln_part(driver PUBLIC fieldkiln::io fieldkiln::report nlohmann_json::nlohmann_json)

@@ -3,49 +3,26 @@
 // A real row padded to 2 LENGTH needs only LENGTH frequencies, if they are shifted by a quarter: the row is turned by
 // exp(-i pi j / (2 LENGTH)), transformed as it is, and at the end turned back and its real part taken. So neither the
 // padding nor the conjugate half is ever computed. A periodic row of LENGTH cells is a REAL_SIGNAL, and is not turned.
-// A CPU's lanes are rows here, and frequencies in the other passes.
 //
-// Needs:   fft.cl (LAST a multiple of LANES)
-// Defines: ROWS (of all components and systems), ROW_PITCH, N1, N2, SYSTEMS, TILE; SATURATION_VARIES
-// Layout:  m and h as in grid.cl, joined; spectrum[tile][row][TILE], with frequencies in the order of `spectrum_index`
+// Needs:   demag_row_access.cl (LAST a multiple of LANES)
+// Layout:  frequencies in the order of `spectrum_index`; twiddles are followed by the shifts
 // Launch:  PARTS groups per GROUP_LINES times LANES rows
 // Traffic: 1 real and 1 complex value per cell and component, or little over half a complex one if periodic
 
 struct Signal {
-    global real* values;
-    global const real* saturation;
-    global const Twiddle* shifts;
+    GridRows rows;
 };
 
-// Lanes past the last row repeat it.
-INLINE uint row_of(const uint line, const int lane) { return LANES == 1 ? line : min(line * LANES + lane, ROWS - 1u); }
-
 INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
-    real lanes[LANES];
-#pragma unroll
-    for (int lane = 0; lane < LANES; ++lane) {
-        const uint row = row_of(line, lane), grid_row = row / (N1 * SYSTEMS) % N2 * N1 + row % N1;
-        lanes[lane] = (signal->values + (size_t)row * FILLED)[position];
-        if (SATURATION_VARIES) lanes[lane] *= (signal->saturation + (size_t)grid_row * FILLED)[position];
-    }
-    const vreal value = LOAD_LANES(lanes);
-    if (REAL_SIGNAL) return (Complex)(value, (vreal)0);
-    return (Complex)(value * signal->shifts[position].x, value * signal->shifts[position].y);
+    return load_cells(&signal->rows, line, position);
 }
-
 INLINE void store_signal(const Signal* signal, const uint line, const uint position, const Complex value) {
-    real lanes[LANES];
-    STORE_LANES(lanes,
-                REAL_SIGNAL ? value.lo : value.lo * signal->shifts[position].x + value.hi * signal->shifts[position].y);
-#pragma unroll
-    for (int lane = 0; lane < LANES; ++lane)
-        (signal->values + (size_t)row_of(line, lane) * FILLED)[position] = lanes[lane];
+    store_cells(&signal->rows, line, position, value);
 }
 
 // Where value q of a task lies, once `transpose_lanes` has made it LANES frequencies of one row.
 INLINE size_t spectrum_index(const Task task, const int q) {
-    const uint column = q / LANES * BLOCKS + task.index;
-    return ((size_t)(column / TILE) * ROW_PITCH + row_of(task.line, q % LANES)) * TILE + column % TILE;
+    return column_index(row_of(task.line, q % LANES), q / LANES * BLOCKS + task.index);
 }
 
 // Transposes each run of LANES values.
@@ -70,7 +47,7 @@ kernel GROUP_SIZE(GROUP) void demag_rows_forward(global real* restrict spectrum,
                                                  global const real* restrict twiddles, global real* spare,
                                                  const uint stage, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
-    const Signal signal = {(global real*)m, saturation, (global const Twiddle*)twiddles + LENGTH};
+    const Signal signal = {{(global real*)m, saturation, (global const Twiddle*)twiddles + LENGTH}};
     const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES), stage);
     start_forward(&transform, scratch);
     for (uint round = 0; round < ROUNDS(BLOCKS) && runs(&transform, STAGES - 1); ++round) {
@@ -87,7 +64,7 @@ kernel GROUP_SIZE(GROUP) void demag_rows_inverse(global real* restrict h, global
                                                  global const real* restrict twiddles, global real* spare,
                                                  const uint stage, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
-    const Signal signal = {h, 0, (global const Twiddle*)twiddles + LENGTH};
+    const Signal signal = {{h, 0, (global const Twiddle*)twiddles + LENGTH}};
     const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES), stage);
     for (uint round = 0; round < ROUNDS(BLOCKS) && runs(&transform, STAGES - 1); ++round) {
         const Task task = task_of(&transform, BLOCKS, round);

@@ -15,10 +15,10 @@ class GroupTooLarge : public DeviceError {
     using DeviceError::DeviceError;
 };
 
-runtime::ProgramSource pass_source(const DemagPlan& plan, const FftShape& shape, const runtime::EmbeddedFile& file,
-                                   std::size_t registers) {
+runtime::ProgramSource pass_source(const DemagPlan& plan, const FftShape& shape,
+                                   std::initializer_list<runtime::EmbeddedFile> files, std::size_t registers) {
     runtime::ProgramSource source = shape.source();
-    source.files.push_back(file);
+    source.files.insert(source.files.end(), files);
     source.max_registers = registers;
     return source.define("TILE", plan.tile)
         .define("SYSTEMS", plan.systems)
@@ -31,6 +31,18 @@ runtime::Buffer<Real> uploaded(runtime::Device& device, const std::vector<double
     runtime::Buffer<Real> buffer(device, "twiddles", twiddles.size());
     buffer.upload(std::vector<Real>(twiddles.begin(), twiddles.end()));
     return buffer;
+}
+
+/// The twiddles, and a factor for each position of a row.
+std::vector<double> row_tables(const FftShape& shape) {
+    std::vector<double> table = shape.twiddles();
+    if (shape.chirp()) return table;
+    const std::size_t length = shape.length();
+    for (std::size_t j = 0; j < length; ++j) {
+        const double shift = -std::numbers::pi / 2 * static_cast<double>(j) / static_cast<double>(length);
+        table.insert(table.end(), {std::cos(shift), std::sin(shift)});
+    }
+    return table;
 }
 
 /// Calls `kernel(range, arguments..., first line)` for all `lines`: once, unless the groups have to take turns at
@@ -82,25 +94,24 @@ Demag<Real>::Demag(runtime::Device& device, DemagPlan plan, std::optional<double
 
 template <std::floating_point Real>
 auto Demag<Real>::build_rows(runtime::Device& device, bool saturation_varies) const -> Rows {
-    const auto program = device.build<Real>(pass_source(plan_, plan_.rows, kernels::demag_rows, plan_.registers[0])
-                                                .define("ROWS", plan_.sets() * plan_.grid.cells[1])
-                                                .define("N1", plan_.grid.cells[1])
-                                                .define("N2", plan_.grid.cells[2])
-                                                .define("SATURATION_VARIES", saturation_varies));
-    std::vector<double> twiddles = plan_.rows.twiddles();
-    const std::size_t length = plan_.rows.length();
-    for (std::size_t j = 0; j < length; ++j) {
-        const double shift = -std::numbers::pi / 2 * static_cast<double>(j) / static_cast<double>(length);
-        twiddles.insert(twiddles.end(), {std::cos(shift), std::sin(shift)});
-    }
-    return {{program, "demag_rows_forward"}, {program, "demag_rows_inverse"}, uploaded<Real>(device, twiddles)};
+    const auto& pass = plan_.rows.chirp() ? kernels::demag_chirp_rows : kernels::demag_rows;
+    const auto program =
+        device.build<Real>(pass_source(plan_, plan_.rows, {kernels::demag_row_access, pass}, plan_.registers[0])
+                               .define("ROWS", plan_.sets() * plan_.grid.cells[1])
+                               .define("N1", plan_.grid.cells[1])
+                               .define("N2", plan_.grid.cells[2])
+                               .define("SATURATION_VARIES", saturation_varies));
+    return {{program, "demag_rows_forward"},
+            {program, "demag_rows_inverse"},
+            uploaded<Real>(device, row_tables(plan_.rows))};
 }
 
 template <std::floating_point Real>
 auto Demag<Real>::build_columns(runtime::Device& device) const -> std::optional<Columns> {
     if (plan_.film()) return std::nullopt;
+    const auto& pass = plan_.columns.chirp() ? kernels::demag_chirp_columns : kernels::demag_columns;
     const auto program =
-        device.build<Real>(pass_source(plan_, plan_.columns, kernels::demag_columns, plan_.registers[1])
+        device.build<Real>(pass_source(plan_, plan_.columns, {kernels::demag_column_access, pass}, plan_.registers[1])
                                .define("SLOT_PITCH", plan_.slot_pitch())
                                .define("IN_PLACE", plan_.in_place()));
     return Columns{{program, "demag_columns_forward"},
@@ -111,7 +122,7 @@ auto Demag<Real>::build_columns(runtime::Device& device) const -> std::optional<
 template <std::floating_point Real>
 auto Demag<Real>::build_product(runtime::Device& device) const -> Product {
     const auto program = device.build<Real>(
-        pass_source(plan_, plan_.product, kernels::demag_product, plan_.registers[2])
+        pass_source(plan_, plan_.product, {kernels::demag_product}, plan_.registers[2])
             .define("FILM", plan_.film())
             .define("TILE_PITCH", plan_.in_place() ? plan_.row_pitch() : plan_.sets() * plan_.slot_pitch())
             .define("SLOTS", plan_.slots())

@@ -48,6 +48,7 @@ public:
         whole_vectors.last_divisor = lanes;
         plan.rows = along(plan.grid, 0, whole_vectors, lanes);
         plan.columns = along(plan.grid, 1, demands, lanes);
+        if (plan.grid.cells[2] > 16) use_chirps(plan, demands);                // thinner grids are faster padded
         if (!plan.film() && plan.grid.cells[2] > 4) demands.largest_last = 4;  // three components fill the registers
         plan.product = along(plan.grid, plan.film() ? 1 : 2, demands, lanes);
         plan.groups_in_flight = 4 * device_.compute_units;
@@ -63,21 +64,24 @@ public:
         plan.rows = along(plan.grid, 0, demands, 1);
         plan.columns = along(plan.grid, 1, demands, 1);
         plan.product = along(plan.grid, plan.film() ? 1 : 2, demands, 1);
+        const std::size_t sector = 16 / value_size_;
+        FftDemands whole_sectors = demands;
+        whole_sectors.last_divisor = sector;
+        use_chirps(plan, whole_sectors);
 
         // A tile is 64 bytes wide, unless that leaves too few groups or too little local memory. But the rows must be
         // written in whole sectors of 32 bytes, or that takes four times as long.
-        const std::size_t sector = 16 / value_size_;
         const FftShape& second = plan.film() ? plan.product : plan.columns;
-        const std::size_t lines = plan.rows.kept() * (plan.film() ? plan.systems : plan.sets());
-        plan.tile = std::min(2 * sector, std::bit_ceil(plan.rows.kept()));
+        const std::size_t lines = plan.rows.outputs() * (plan.film() ? plan.systems : plan.sets());
+        plan.tile = std::min(2 * sector, std::bit_ceil(plan.rows.outputs()));
         const auto too_wide = [&] {
             return widest(second, plan.tile) < plan.tile || 2 * lines / plan.tile < 3 * device_.compute_units;
         };
         while (plan.tile > 1 && too_wide() && plan.tile / 2 * widest(plan.rows, sector) >= sector) plan.tile /= 2;
 
         share_out(plan.rows, ceil_div(sector, plan.tile), plan.sets() * plan.grid.cells[1]);
-        share_out(plan.columns, plan.tile, plan.rows.kept() * plan.sets());
-        share_out(plan.product, plan.tile, plan.rows.kept() * plan.slots() * plan.systems);
+        share_out(plan.columns, plan.tile, plan.rows.outputs() * plan.sets());
+        share_out(plan.product, plan.tile, plan.rows.outputs() * plan.slots() * plan.systems);
         plan.registers = {64, 64, 128};
         hold_if_possible(plan);
         plan.groups_in_flight = 2 * device_.compute_units;
@@ -94,6 +98,22 @@ public:
 private:
     [[nodiscard]] bool fits(const FftShape& shape, std::size_t copies) const {
         return copies * shape.scratch_values() * value_size_ + 256 <= runtime::quirks::usable_local_memory(device_);
+    }
+
+    /// Padding a periodic axis doubles the memory and the work of the passes inside it. With several periodic axes,
+    /// rows and columns take a chirp instead, for two or three times their own arithmetic.
+    void use_chirps(DemagPlan& plan, FftDemands demands) const {
+        const auto wraps = [&](std::size_t axis) { return plan.grid.periodic[axis] && plan.grid.cells[axis] > 1; };
+        if (std::ranges::count_if(std::array<std::size_t, 3>{0, 1, 2}, wraps) < 2) return;
+        const auto use_chirp = [&](FftShape& padded, std::size_t frequencies) {
+            FftShape shape = padded;
+            demands.shortest = shape.filled + frequencies - 1;
+            shape.radices = numerics::choose_radices(demands);
+            shape.chirp_frequencies = frequencies;
+            if (!shape.radices.empty() && fits(shape, 1)) padded = shape;
+        };
+        if (wraps(0) && !plan.rows.real_signal) use_chirp(plan.rows, plan.rows.filled / 2 + 1);
+        if (wraps(1) && plan.slots() > plan.columns.filled) use_chirp(plan.columns, plan.columns.filled);
     }
 
     /// Up to `most` lines side by side, as far as one group has the memory and the work-items.
@@ -136,7 +156,7 @@ private:
     void split_few_long_rows(DemagPlan& plan) const {
         FftShape& shape = plan.rows;
         const std::size_t teams = ceil_div(plan.sets() * plan.grid.cells[1], shape.group_lines());
-        if (fits(shape, 1) || teams > plan.groups_in_flight) return;
+        if (shape.chirp() || fits(shape, 1) || teams > plan.groups_in_flight) return;
         shape.group = std::min<std::size_t>(shape.group, 256);
         shape.parts = ceil_div(shape.length() / std::ranges::max(shape.radices) * shape.group_lines(), shape.group);
     }
@@ -194,11 +214,14 @@ DemagPlan plan_demag(const Grid& grid, std::size_t systems, const runtime::Devic
 
 std::vector<runtime::MemoryNeed> memory_needs(const DemagPlan& plan, runtime::Precision precision) {
     const auto bytes = [&](std::size_t values) { return static_cast<double>(values * runtime::size_of(precision)); };
+    const auto table = [](const FftShape& shape, std::size_t plain) {
+        return (shape.chirp() ? 6 : plain) * shape.length();
+    };
     return {{"demag spectrum", bytes(plan.spectrum_values())},
             {"demag work", bytes(plan.work_values())},
             {"demag tensor", bytes(plan.tensor_values())},
             {"demag scratch", bytes(plan.spare_values())},
-            {"twiddles", bytes(4 * plan.rows.length() + 2 * plan.columns.length() + 2 * plan.product.length())}};
+            {"twiddles", bytes(table(plan.rows, 4) + table(plan.columns, 2) + table(plan.product, 2))}};
 }
 
 }  // namespace fieldkiln::llg

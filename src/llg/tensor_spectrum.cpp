@@ -1,7 +1,9 @@
 #include "tensor_spectrum.hpp"
 
 #include <fieldkiln/llg/demag_tensor.hpp>
+#include <fieldkiln/numerics/chirp.hpp>
 #include <fieldkiln/runtime/parallel.hpp>
+#include <optional>
 #include <unsupported/Eigen/FFT>
 
 namespace fieldkiln::llg {
@@ -17,8 +19,20 @@ struct Frequency {
 /// The transform along one axis of a function that is even or odd, and so is given from offset 0 on.
 struct AxisTransform {
     std::size_t length = 1;
-    std::vector<Complex> weights;        ///< of each offset
-    std::vector<Frequency> frequencies;  ///< those to keep, in the order of storage
+    std::vector<Complex> weights;          ///< of each offset
+    std::vector<Frequency> frequencies;    ///< those to keep, in the order of storage
+    std::optional<numerics::Chirp> chirp;  ///< if the length has no fast transform
+
+    /// `line` has room for the transform, and starts with the function's weighted values.
+    void apply(Eigen::FFT<double>& fft, std::vector<Complex>& spectrum, std::vector<Complex>& line) const {
+        std::fill(line.begin() + std::ssize(weights), line.end(), 0);
+        if (!chirp) return fft.fwd(spectrum, line);
+        for (std::size_t j = 0; j < length; ++j) line[j] *= chirp->factors[j];
+        fft.fwd(spectrum, line);
+        std::ranges::transform(spectrum, chirp->filter, line.begin(), std::multiplies{});
+        fft.inv(spectrum, line);
+        for (std::size_t k = 0; k < frequencies.size(); ++k) spectrum[k] *= chirp->factors[k];
+    }
 };
 
 /// Each offset but the first stands for its mirror image too, unless the transform wraps round and so meets it.
@@ -32,8 +46,17 @@ std::vector<Complex> weights_of(const numerics::FftShape& shape, bool wraps, dou
     return weights;
 }
 
+/// Half of the frequencies, in rising order. With `doubled`, each stands for its conjugate too.
+AxisTransform by_chirp(const numerics::FftShape& shape, bool doubled) {
+    const std::size_t n = shape.filled;
+    AxisTransform axis{n, weights_of(shape, true, 0), {}, numerics::Chirp(n, n / 2 + 1, shape.length())};
+    for (std::size_t k = 0; k <= n / 2; ++k) axis.frequencies.push_back({k, doubled && 2 * k % n != 0 ? 2 : 1});
+    return axis;
+}
+
 /// In the order of `spectrum_index` in demag_rows.cl.
 AxisTransform along_rows(const numerics::FftShape& shape) {
+    if (shape.chirp()) return by_chirp(shape, true);
     AxisTransform axis{shape.length(), weights_of(shape, shape.real_signal, shape.real_signal ? 0 : 0.25)};
     for (std::size_t i = 0; i < shape.kept(); ++i) {
         const std::size_t column = i / shape.lanes;
@@ -45,6 +68,7 @@ AxisTransform along_rows(const numerics::FftShape& shape) {
 }
 
 AxisTransform half_spectrum(const numerics::FftShape& shape) {
+    if (shape.chirp()) return by_chirp(shape, false);
     AxisTransform axis{shape.length(), weights_of(shape, shape.length() == shape.filled, 0)};
     for (const std::size_t k : shape.half_spectrum()) axis.frequencies.push_back({k});
     return axis;
@@ -59,13 +83,14 @@ std::vector<double> transformed(const std::vector<double>& values, const AxisTra
     constexpr std::size_t together = 8;  // rows that fill a cache line of the result
     runtime::parallel_for((rows + together - 1) / together, [&](std::size_t begin, std::size_t end) {
         Eigen::FFT<double> fft;
-        std::vector<Complex> line(axis.length);
+        fft.SetFlag(Eigen::FFT<double>::Unscaled);
+        std::vector<Complex> line(axis.chirp ? axis.chirp->filter.size() : axis.length);
         std::array<std::vector<Complex>, together> spectra;
         for (std::size_t first = begin * together; first < end * together; first += together) {
             const std::size_t count = std::min(together, rows - first);
             for (std::size_t r = 0; r < count; ++r) {
                 for (std::size_t d = 0; d < n; ++d) line[d] = axis.weights[d] * values[(first + r) * n + d];
-                fft.fwd(spectra[r], line);
+                axis.apply(fft, spectra[r], line);
             }
             for (std::size_t i = 0; i < axis.frequencies.size(); ++i) {
                 const auto [index, multiplicity] = axis.frequencies[i];
@@ -91,7 +116,7 @@ std::vector<Real> tensor_spectrum(const DemagPlan& plan, double scale) {
     const std::size_t components = plan.film() ? 4 : 6;
     const std::size_t width = plan.tile_width();
     const std::size_t rows = plan.slots() / 2 + 1;
-    const std::size_t kept = plan.rows.kept();
+    const std::size_t kept = plan.rows.outputs();
     const std::size_t entries = axes.back().frequencies.size();
     auto tensor = demag_tensor(plan.grid);
     std::vector<Real> spectrum(plan.tensor_values());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fieldkiln/numerics/chirp.hpp>
 #include <fieldkiln/numerics/kernels.hpp>
 #include <limits>
 #include <numbers>
@@ -132,12 +133,19 @@ std::vector<double> FftShape::twiddles() const {
         }
     }
     table.resize(2 * length());
+    if (!chirp()) return table;
+    const Chirp tables(filled, chirp_frequencies, length());
+    const auto add = [&](std::complex<double> z) { table.insert(table.end(), {z.real(), z.imag()}); };
+    std::ranges::for_each(tables.factors, add);
+    table.resize(4 * length());
+    const std::size_t count = blocks();
+    for (std::size_t i = 0; i < tables.filter.size(); ++i) add(tables.filter[frequency(i % count, i / count)]);
     return table;
 }
 
 runtime::ProgramSource FftShape::source() const {
     runtime::ProgramSource program{
-        .files = {kernels::lanes, kernels::butterflies, kernels::fft, kernels::half_spectrum},
+        .files = {kernels::lanes, kernels::butterflies, kernels::fft, kernels::half_spectrum, kernels::chirp},
         .flush_denormals = true,
         .ignore_sign_of_zero = true};
     for (std::size_t stage = 0; stage + 1 < max_stages; ++stage)
@@ -151,7 +159,8 @@ runtime::ProgramSource FftShape::source() const {
         .define("PARTS", parts)
         .define("STAGES", radices.size())
         .define("GLOBAL_SCRATCH", global_scratch)
-        .define("REAL_SIGNAL", real_signal);
+        .define("REAL_SIGNAL", real_signal)
+        .define("CHIRP_FREQUENCIES", chirp_frequencies);
 }
 
 }  // namespace fieldkiln::numerics

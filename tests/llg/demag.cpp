@@ -108,6 +108,30 @@ TEST_CASE("Odd periodic axes give the direct sum", "[.long]") {
     }
 }
 
+TEST_CASE("Periodic rows and columns of a prime length give the direct sum in place", "[small]") {
+    const auto plan = check_convolution<float>(grid_of({13, 11, 2}, {true, true, true}), as_gpu(32 << 10, 32));
+    CHECK((plan.rows.chirp() && plan.columns.chirp() && plan.in_place()));
+}
+
+TEST_CASE("A thick periodic grid of prime lengths gives the direct sum in vectors") {
+    const auto plan = check_convolution<double>(grid_of({19, 17, 17}, {true, true, false}), as_cpu, 2);
+    CHECK((plan.rows.chirp() && plan.columns.chirp()));
+}
+
+TEST_CASE("Every length of a chirp gives the direct sum", "[.long]") {
+    const auto gpu = as_gpu(32 << 10, 64);
+    // Rows of 11, 43 and 171 need exactly 16, 64 and 256 values. An even length has a frequency that mirrors itself.
+    for (const std::size_t n : {11, 13, 22, 26, 43, 44, 66, 127, 171, 172, 257, 1009}) {
+        CHECK(check_convolution<float>(grid_of({n, 3, 1}, {true, true, false}), gpu).rows.chirp());
+        CHECK(check_convolution<double>(grid_of({n, 2, 2}, {true, n % 2 == 1, true}), gpu).rows.chirp());
+    }
+    for (const std::size_t n : {11, 22, 23, 26, 37})
+        CHECK(check_convolution<float>(grid_of({40, n, 2}, {n % 2 == 0, true, true}), gpu).columns.chirp());
+    CHECK(check_convolution<double>(grid_of({17, 13, 11}, {true, true, true}), gpu).columns.chirp());
+    CHECK(check_convolution<float>(grid_of({17, 22, 22}, {true, true, true}), as_cpu, 1).columns.chirp());
+    CHECK_FALSE(check_convolution<float>(grid_of({331, 2, 1}, {true, true, false}), as_gpu(512, 8)).rows.chirp());
+}
+
 TEST_CASE("The convolution is the direct sum on random grids") { check_random_grids(11, 2); }
 
 TEST_CASE("The convolution is the direct sum on many random grids", "[.long]") { check_random_grids(12, 60); }
@@ -159,7 +183,8 @@ TEST_CASE("A cell takes less device memory than in mumax3") {
                                                      {grid_of({2048, 2048, 1}, {true, true, false}), 63},
                                                      {grid_of({1999, 1999, 1}, {true, true, false}), 97},
                                                      {grid_of({128, 128, 128}, {true, true, true}), 75},
-                                                     {grid_of({125, 125, 125}, {true, true, true}), 74}};
+                                                     {grid_of({125, 125, 125}, {true, true, true}), 74},
+                                                     {grid_of({127, 127, 127}, {true, true, true}), 72}};
     for (const auto& each : cases) {
         const Grid& grid = each.first;
         const double heun = each.second;

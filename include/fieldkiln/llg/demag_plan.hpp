@@ -26,14 +26,14 @@ struct DemagPlan {
 
     [[nodiscard]] bool film() const { return grid.cells[2] == 1; }
     [[nodiscard]] std::size_t tile_width() const { return tile * rows.lanes; }
-    [[nodiscard]] std::size_t tiles() const { return (rows.kept() + tile_width() - 1) / tile_width(); }
+    [[nodiscard]] std::size_t tiles() const { return (rows.outputs() + tile_width() - 1) / tile_width(); }
     /// Columns for each row frequency, in all components and systems.
     [[nodiscard]] std::size_t sets() const { return 3 * grid.cells[2] * systems; }
     /// Rows in each tile of the spectrum. On a GPU tiles start on a sector; on a CPU, in different sets of the cache.
     [[nodiscard]] std::size_t row_pitch() const {
         return (sets() * grid.cells[1] + 3) / 4 * 4 + (rows.group == 1 ? 4 : 0);
     }
-    [[nodiscard]] std::size_t slots() const { return film() ? 1 : columns.length(); }
+    [[nodiscard]] std::size_t slots() const { return film() ? 1 : columns.outputs(); }
     /// An odd pitch keeps a CPU's planes in different sets of its cache.
     [[nodiscard]] std::size_t slot_pitch() const {
         return film() ? grid.cells[1] : slots() + (rows.group == 1 ? 1 : 0);

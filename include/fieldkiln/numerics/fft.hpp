@@ -34,11 +34,15 @@ struct FftShape {
     std::size_t parts = 1;
     bool global_scratch = false;
     bool real_signal = false;
+    std::size_t chirp_frequencies = 0;  ///< of the `filled` values, if chirp.cl finds them
 
+    [[nodiscard]] bool chirp() const { return chirp_frequencies > 0; }
     [[nodiscard]] std::size_t length() const;
     [[nodiscard]] std::size_t last() const { return radices.back(); }
     /// The frequencies that the transform gives: all, or for a real signal a little over half.
     [[nodiscard]] std::size_t kept() const;
+    /// The frequencies that the kernel stores.
+    [[nodiscard]] std::size_t outputs() const { return chirp() ? chirp_frequencies : kept(); }
     [[nodiscard]] std::size_t blocks() const { return kept() / last(); }
     [[nodiscard]] std::size_t group_lines() const { return side * stack; }
     [[nodiscard]] std::size_t launches() const { return parts == 1 ? 1 : radices.size(); }
@@ -52,7 +56,7 @@ struct FftShape {
     [[nodiscard]] int multiplicity(std::size_t block) const;
     /// The frequencies of half_spectrum.cl, in its order.
     [[nodiscard]] std::vector<std::size_t> half_spectrum() const;
-    /// `length()` complex factors, with the real and the imaginary part of each together.
+    /// `length()` complex factors, with the real and the imaginary part of each together; then chirp.cl's, if any.
     [[nodiscard]] std::vector<double> twiddles() const;
     /// The start of a program that uses fft.cl.
     [[nodiscard]] runtime::ProgramSource source() const;

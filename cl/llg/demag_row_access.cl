@@ -1,0 +1,42 @@
+// How the passes along the rows reach the grid and the spectrum. A CPU's lanes are rows here, and frequencies in the
+// other passes.
+//
+// Needs:   fft.cl
+// Defines: ROWS (of all components and systems), ROW_PITCH, N1, N2, SYSTEMS, TILE; SATURATION_VARIES
+// Layout:  m and h as in grid.cl, joined; spectrum[tile][row][TILE]
+
+typedef struct {
+    global real* values;
+    global const real* saturation;
+    global const Twiddle* shifts;  // a factor for each position, unless REAL_SIGNAL
+} GridRows;
+
+// Lanes past the last row repeat it.
+INLINE uint row_of(const uint line, const int lane) { return LANES == 1 ? line : min(line * LANES + lane, ROWS - 1u); }
+
+INLINE Complex load_cells(const GridRows* rows, const uint line, const uint position) {
+    real lanes[LANES];
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) {
+        const uint row = row_of(line, lane), grid_row = row / (N1 * SYSTEMS) % N2 * N1 + row % N1;
+        lanes[lane] = (rows->values + (size_t)row * FILLED)[position];
+        if (SATURATION_VARIES) lanes[lane] *= (rows->saturation + (size_t)grid_row * FILLED)[position];
+    }
+    const vreal value = LOAD_LANES(lanes);
+    if (REAL_SIGNAL) return (Complex)(value, (vreal)0);
+    return (Complex)(value * rows->shifts[position].x, value * rows->shifts[position].y);
+}
+
+INLINE void store_cells(const GridRows* rows, const uint line, const uint position, const Complex value) {
+    real lanes[LANES];
+    STORE_LANES(lanes,
+                REAL_SIGNAL ? value.lo : value.lo * rows->shifts[position].x + value.hi * rows->shifts[position].y);
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane)
+        (rows->values + (size_t)row_of(line, lane) * FILLED)[position] = lanes[lane];
+}
+
+// Where a row keeps the LANES frequencies of one column.
+INLINE size_t column_index(const uint row, const uint column) {
+    return ((size_t)(column / TILE) * ROW_PITCH + row) * TILE + column % TILE;
+}
