@@ -33,12 +33,11 @@ runtime::Buffer<Real> uploaded(runtime::Device& device, const std::vector<double
     return buffer;
 }
 
-/// The twiddles, and a factor for each position of a row.
-std::vector<double> row_tables(const FftShape& shape) {
-    std::vector<double> table = shape.twiddles();
-    if (shape.chirp()) return table;
-    const std::size_t length = shape.length();
-    for (std::size_t j = 0; j < length; ++j) {
+/// The twiddles, and the shifts if there are any.
+std::vector<double> row_tables(const DemagPlan& plan) {
+    std::vector<double> table = plan.rows.twiddles();
+    const std::size_t length = plan.rows.length();
+    for (std::size_t j = 0; table.size() < plan.row_table_values(); ++j) {
         const double shift = -std::numbers::pi / 2 * static_cast<double>(j) / static_cast<double>(length);
         table.insert(table.end(), {std::cos(shift), std::sin(shift)});
     }
@@ -103,7 +102,7 @@ auto Demag<Real>::build_rows(runtime::Device& device, bool saturation_varies) co
                                .define("SATURATION_VARIES", saturation_varies));
     return {{program, "demag_rows_forward"},
             {program, "demag_rows_inverse"},
-            uploaded<Real>(device, row_tables(plan_.rows))};
+            uploaded<Real>(device, row_tables(plan_))};
 }
 
 template <std::floating_point Real>

@@ -214,14 +214,11 @@ DemagPlan plan_demag(const Grid& grid, std::size_t systems, const runtime::Devic
 
 std::vector<runtime::MemoryNeed> memory_needs(const DemagPlan& plan, runtime::Precision precision) {
     const auto bytes = [&](std::size_t values) { return static_cast<double>(values * runtime::size_of(precision)); };
-    const auto table = [](const FftShape& shape, std::size_t plain) {
-        return (shape.chirp() ? 6 : plain) * shape.length();
-    };
     return {{"demag spectrum", bytes(plan.spectrum_values())},
             {"demag work", bytes(plan.work_values())},
             {"demag tensor", bytes(plan.tensor_values())},
             {"demag scratch", bytes(plan.spare_values())},
-            {"twiddles", bytes(table(plan.rows, 4) + table(plan.columns, 2) + table(plan.product, 2))}};
+            {"twiddles", bytes(plan.row_table_values() + plan.columns.twiddle_values() + plan.product.twiddle_values())}};
 }
 
 }  // namespace fieldkiln::llg

@@ -43,19 +43,10 @@ auto Stages<Real>::sweep_of(std::span<const double> weights, double t, double dt
     typename DeviceMagnet<Real>::Sweep {
     const std::size_t stage = weights.size() - 1;
     const double step = magnet->cells().magnet().gamma0 * dt;
-    auto scaled_weights = numerics::StageWeights<Real>::of(weights, step, slots);
+    auto scaled_weights = numerics::StageWeights<Real>::of(*tableau, weights, step, slots);
     // heun.cl takes the whole change, and halves it itself.
     if (slots.empty()) scaled_weights.own = static_cast<Real>(step);
     if (kind == final) scaled_weights.slot = -1;
-    if (tableau == &numerics::classic_runge_kutta() && stage > 0) {
-        // The sum is in units of its newest slope's weight in the result.
-        const std::vector<double>& result = tableau->rows.back();
-        if (kind == final) {
-            std::fill_n(scaled_weights.weights.begin(), stage - 1, Real{0});
-        } else {
-            scaled_weights.carry = static_cast<Real>(result[stage - 1] / result[stage]);
-        }
-    }
     const auto slopes = std::ranges::count_if(scaled_weights.weights, [](Real weight) { return weight != 0; }) +
                         (scaled_weights.carry != 0 ? 1 : 0) + (scaled_weights.slot >= 0 ? 1 : 0);
     return {.state = &state(stage)[0],

@@ -40,6 +40,8 @@ struct DemagPlan {
     }
     /// Whether the inner passes work in the spectrum itself, all tiles at once.
     [[nodiscard]] bool in_place() const { return slot_pitch() == grid.cells[1]; }
+    /// Whether the rows are padded, and so turned by the shifts of demag_rows.cl.
+    [[nodiscard]] bool shifted_rows() const { return !rows.real_signal && !rows.chirp(); }
     [[nodiscard]] std::size_t product_copies() const { return hold ? 1 : film() ? 2 : 3; }
 
     /// The sizes of the buffers, in reals.
@@ -49,6 +51,9 @@ struct DemagPlan {
     }
     [[nodiscard]] std::size_t tensor_values() const {
         return tiles() * tile_width() * (slots() / 2 + 1) * (film() ? 4 : 6) * (product.length() / 2 + 1);
+    }
+    [[nodiscard]] std::size_t row_table_values() const {
+        return rows.twiddle_values() + (shifted_rows() ? 2 * rows.length() : 0);
     }
     [[nodiscard]] std::size_t spare_values() const;
 };

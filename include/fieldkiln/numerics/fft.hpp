@@ -58,6 +58,7 @@ struct FftShape {
     [[nodiscard]] std::vector<std::size_t> half_spectrum() const;
     /// `length()` complex factors, with the real and the imaginary part of each together; then chirp.cl's, if any.
     [[nodiscard]] std::vector<double> twiddles() const;
+    [[nodiscard]] std::size_t twiddle_values() const { return (chirp() ? 6 : 2) * length(); }
     /// The start of a program that uses fft.cl.
     [[nodiscard]] runtime::ProgramSource source() const;
 };

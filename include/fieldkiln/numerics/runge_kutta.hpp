@@ -34,16 +34,22 @@ struct StageWeights {
     std::array<std::int32_t, 6> slots{};
     std::int32_t slot = -1;
 
-    /// For a row of a tableau, with the slope of stage j in `places[j]`. A stage past the last place keeps nothing.
-    [[nodiscard]] static StageWeights of(std::span<const double> row, double step,
+    /// For a row of `tableau`, with the slope of stage j in `places[j]`. A stage past the last place keeps nothing.
+    /// Successive stages may share a place if only the last row reads their slopes: it then holds their running sum,
+    /// in units of the newest one's weight.
+    [[nodiscard]] static StageWeights of(const Tableau& tableau, std::span<const double> row, double step,
                                          std::span<const std::int32_t> places) {
         const std::size_t stage = row.size() - 1;
+        const auto summed = [&](std::size_t j) { return j > 0 && j < places.size() && places[j] == places[j - 1]; };
         StageWeights result{.own = static_cast<Real>(step * row[stage]),
                             .slot = stage < places.size() ? places[stage] : -1};
         for (std::size_t j = 0; j < stage && j < places.size(); ++j) {
             result.weights[j] = static_cast<Real>(step * row[j]);
             result.slots[j] = places[j];
+            if (summed(j)) result.weights[j - 1] = 0;
         }
+        const std::vector<double>& last = tableau.rows.back();
+        if (summed(stage)) result.carry = static_cast<Real>(last[stage - 1] / last[stage]);
         return result;
     }
 };
