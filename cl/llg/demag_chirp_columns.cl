@@ -1,6 +1,6 @@
 // In place of demag_columns.cl, for periodic columns whose length has no fast transform.
 //
-// Needs:   demag_column_access.cl, chirp.cl (all FILLED frequencies)
+// Needs:   demag_column_access.cl, chirp.cl
 // Launch:  one group per GROUP_LINES lines, TILE of which make a set
 // Traffic: 2 FILLED complex values per line
 
@@ -27,17 +27,16 @@ INLINE void store_signal(const Signal* signal, const uint line, const uint posit
     }
 }
 
-#define COLUMN_PASS(name, inverse)                                                                               \
-    kernel GROUP_SIZE(GROUP) void name(global real* restrict work, global real* restrict spectrum,               \
-                                       global const real* restrict twiddles, global real* spare,                 \
-                                       const uint first_tile, const uint end_line, const uint first_line) {      \
-        DECLARE_SCRATCH(scratch, 1);                                                                             \
-        const Signal signal = {columns_of(spectrum, work, first_tile), (global const Twiddle*)twiddles + LENGTH, \
-                               inverse};                                                                         \
-        const Transform transform = transform_of(&signal, twiddles, first_line, end_line, 0);                    \
-        start_chirp(&transform, scratch, inverse);                                                               \
-        await_reads();                                                                                           \
-        finish_inverse(&transform, scratch);                                                                     \
+#define COLUMN_PASS(name, inverse)                                                                          \
+    kernel GROUP_SIZE(GROUP) void name(global real* restrict work, global real* restrict spectrum,          \
+                                       global const real* restrict twiddles, global real* spare,            \
+                                       const uint first_tile, const uint end_line, const uint first_line) { \
+        DECLARE_SCRATCH(scratch, 1);                                                                        \
+        const Signal signal = {columns_of(spectrum, work, first_tile), chirp_of(twiddles), inverse};        \
+        const Transform transform = transform_of(&signal, twiddles, first_line, end_line, 0);               \
+        start_chirp(&transform, scratch, inverse);                                                          \
+        await_reads();                                                                                      \
+        finish_inverse(&transform, scratch);                                                                \
     }
 
 COLUMN_PASS(demag_columns_forward, false)

@@ -8,13 +8,14 @@
 typedef struct {
     global real* values;
     global const real* saturation;
-    global const Twiddle* shifts;  // a factor for each position, unless REAL_SIGNAL
 } GridRows;
 
 // Lanes past the last row repeat it.
-INLINE uint row_of(const uint line, const int lane) { return LANES == 1 ? line : min(line * LANES + lane, ROWS - 1u); }
+INLINE uint row_of(const uint line, const int lane) {
+    return LANES == 1 && !PAIRED ? line : min(line * LANES + lane, ROWS - 1u);
+}
 
-INLINE Complex load_cells(const GridRows* rows, const uint line, const uint position) {
+INLINE vreal load_cells(const GridRows* rows, const uint line, const uint position) {
     real lanes[LANES];
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) {
@@ -22,15 +23,12 @@ INLINE Complex load_cells(const GridRows* rows, const uint line, const uint posi
         lanes[lane] = (rows->values + (size_t)row * FILLED)[position];
         if (SATURATION_VARIES) lanes[lane] *= (rows->saturation + (size_t)grid_row * FILLED)[position];
     }
-    const vreal value = LOAD_LANES(lanes);
-    if (REAL_SIGNAL) return (Complex)(value, (vreal)0);
-    return (Complex)(value * rows->shifts[position].x, value * rows->shifts[position].y);
+    return LOAD_LANES(lanes);
 }
 
-INLINE void store_cells(const GridRows* rows, const uint line, const uint position, const Complex value) {
+INLINE void store_cells(const GridRows* rows, const uint line, const uint position, const vreal value) {
     real lanes[LANES];
-    STORE_LANES(lanes,
-                REAL_SIGNAL ? value.lo : value.lo * rows->shifts[position].x + value.hi * rows->shifts[position].y);
+    STORE_LANES(lanes, value);
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane)
         (rows->values + (size_t)row_of(line, lane) * FILLED)[position] = lanes[lane];

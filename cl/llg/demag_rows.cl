@@ -11,13 +11,17 @@
 
 struct Signal {
     GridRows rows;
+    global const Twiddle* shifts;  // a factor for each position, unless REAL_SIGNAL
 };
 
 INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
-    return load_cells(&signal->rows, line, position);
+    const vreal value = load_cells(&signal->rows, line, position);
+    if (REAL_SIGNAL) return (Complex)(value, (vreal)0);
+    return (Complex)(value * signal->shifts[position].x, value * signal->shifts[position].y);
 }
 INLINE void store_signal(const Signal* signal, const uint line, const uint position, const Complex value) {
-    store_cells(&signal->rows, line, position, value);
+    store_cells(&signal->rows, line, position,
+                REAL_SIGNAL ? value.lo : value.lo * signal->shifts[position].x + value.hi * signal->shifts[position].y);
 }
 
 // Where value q of a task lies, once `transpose_lanes` has made it LANES frequencies of one row.
@@ -47,7 +51,7 @@ kernel GROUP_SIZE(GROUP) void demag_rows_forward(global real* restrict spectrum,
                                                  global const real* restrict twiddles, global real* spare,
                                                  const uint stage, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
-    const Signal signal = {{(global real*)m, saturation, (global const Twiddle*)twiddles + LENGTH}};
+    const Signal signal = {{(global real*)m, saturation}, (global const Twiddle*)twiddles + LENGTH};
     const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES), stage);
     start_forward(&transform, scratch);
     for (uint round = 0; round < ROUNDS(BLOCKS) && runs(&transform, STAGES - 1); ++round) {
@@ -64,7 +68,7 @@ kernel GROUP_SIZE(GROUP) void demag_rows_inverse(global real* restrict h, global
                                                  global const real* restrict twiddles, global real* spare,
                                                  const uint stage, const uint first_line) {
     DECLARE_SCRATCH(scratch, 1);
-    const Signal signal = {{h, 0, (global const Twiddle*)twiddles + LENGTH}};
+    const Signal signal = {{h, 0}, (global const Twiddle*)twiddles + LENGTH};
     const Transform transform = transform_of(&signal, twiddles, first_line, CEIL_DIV(ROWS, LANES), stage);
     for (uint round = 0; round < ROUNDS(BLOCKS) && runs(&transform, STAGES - 1); ++round) {
         const Task task = task_of(&transform, BLOCKS, round);

@@ -70,6 +70,14 @@ typedef struct {
     uint origin;  // of its line in the scratch memory
 } Task;
 
+// Where a line starts in its group's scratch memory, and where it keeps a position.
+INLINE uint scratch_origin(const uint line) {
+    return line % GROUP_LINES / SIDE * (BLOCKS * BLOCK_PITCH * SIDE) + line % SIDE;
+}
+INLINE uint scratch_index(const uint origin, const uint position) {
+    return origin + (position + position / LAST * (BLOCK_PITCH - LAST)) * SIDE;
+}
+
 // A stage has `per_line` butterflies in each line; the last has BLOCKS.
 #define ROUNDS(per_line) CEIL_DIV((per_line)*GROUP_LINES, PARTS* GROUP)
 
@@ -103,7 +111,7 @@ INLINE void fft_stage(const Transform* transform, const Scratch scratch, const i
         const Task task = task_of(transform, per_line, round);
         if (!task.exists) continue;
         const uint j = task.index % span, position = task.index / span * span * radix + j;
-        const Scratch values = scratch + (task.origin + (position + position / LAST * (BLOCK_PITCH - LAST)) * SIDE);
+        const Scratch values = scratch + scratch_index(task.origin, position);
         global const Twiddle* twiddles = transform->twiddles + (LENGTH - radix * span + j);
         Complex v[MAX_RADIX];
         if (outermost && !inverse) {

@@ -93,22 +93,21 @@ Demag<Real>::Demag(runtime::Device& device, DemagPlan plan, std::optional<double
 
 template <std::floating_point Real>
 auto Demag<Real>::build_rows(runtime::Device& device, bool saturation_varies) const -> Rows {
-    const auto& pass = plan_.rows.chirp() ? kernels::demag_chirp_rows : kernels::demag_rows;
+    const auto& pass = plan_.rows.chirp ? kernels::demag_chirp_rows : kernels::demag_rows;
     const auto program =
         device.build<Real>(pass_source(plan_, plan_.rows, {kernels::demag_row_access, pass}, plan_.registers[0])
                                .define("ROWS", plan_.sets() * plan_.grid.cells[1])
                                .define("N1", plan_.grid.cells[1])
                                .define("N2", plan_.grid.cells[2])
                                .define("SATURATION_VARIES", saturation_varies));
-    return {{program, "demag_rows_forward"},
-            {program, "demag_rows_inverse"},
-            uploaded<Real>(device, row_tables(plan_))};
+    return {
+        {program, "demag_rows_forward"}, {program, "demag_rows_inverse"}, uploaded<Real>(device, row_tables(plan_))};
 }
 
 template <std::floating_point Real>
 auto Demag<Real>::build_columns(runtime::Device& device) const -> std::optional<Columns> {
     if (plan_.film()) return std::nullopt;
-    const auto& pass = plan_.columns.chirp() ? kernels::demag_chirp_columns : kernels::demag_columns;
+    const auto& pass = plan_.columns.chirp ? kernels::demag_chirp_columns : kernels::demag_columns;
     const auto program =
         device.build<Real>(pass_source(plan_, plan_.columns, {kernels::demag_column_access, pass}, plan_.registers[1])
                                .define("SLOT_PITCH", plan_.slot_pitch())
@@ -136,7 +135,7 @@ auto Demag<Real>::build_product(runtime::Device& device) const -> Product {
 template <std::floating_point Real>
 void Demag<Real>::apply(runtime::Buffer<Real>& h, const runtime::Buffer<Real>& m,
                         const runtime::Buffer<Real>& saturation) {
-    const std::size_t lines = runtime::ceil_div(plan_.sets() * plan_.grid.cells[1], plan_.rows.lanes);
+    const std::size_t lines = plan_.row_lines();
     const auto launches = static_cast<Count>(plan_.rows.launches());
     const double bytes = Traffic(plan_).rows * sizeof(Real) / launches;
     for (Count stage = 0; stage < launches; ++stage)

@@ -64,22 +64,21 @@ public:
         plan.rows = along(plan.grid, 0, demands, 1);
         plan.columns = along(plan.grid, 1, demands, 1);
         plan.product = along(plan.grid, plan.film() ? 1 : 2, demands, 1);
-        const std::size_t sector = 16 / value_size_;
-        FftDemands whole_sectors = demands;
-        whole_sectors.last_divisor = sector;
-        use_chirps(plan, whole_sectors);
+        use_chirps(plan, demands);
 
         // A tile is 64 bytes wide, unless that leaves too few groups or too little local memory. But the rows must be
         // written in whole sectors of 32 bytes, or that takes four times as long.
+        const std::size_t sector = 16 / value_size_;
+        const std::size_t row_sector = sector / plan.rows_per_line();  // the frequencies of a line that fill one
         const FftShape& second = plan.film() ? plan.product : plan.columns;
         const std::size_t lines = plan.rows.outputs() * (plan.film() ? plan.systems : plan.sets());
         plan.tile = std::min(2 * sector, std::bit_ceil(plan.rows.outputs()));
         const auto too_wide = [&] {
             return widest(second, plan.tile) < plan.tile || 2 * lines / plan.tile < 3 * device_.compute_units;
         };
-        while (plan.tile > 1 && too_wide() && plan.tile / 2 * widest(plan.rows, sector) >= sector) plan.tile /= 2;
+        while (plan.tile > 1 && too_wide() && plan.tile / 2 * widest(plan.rows, sector) >= row_sector) plan.tile /= 2;
 
-        share_out(plan.rows, ceil_div(sector, plan.tile), plan.sets() * plan.grid.cells[1]);
+        share_out(plan.rows, ceil_div(row_sector, plan.tile), plan.row_lines());
         share_out(plan.columns, plan.tile, plan.rows.outputs() * plan.sets());
         share_out(plan.product, plan.tile, plan.rows.outputs() * plan.slots() * plan.systems);
         plan.registers = {64, 64, 128};
@@ -105,15 +104,16 @@ private:
     void use_chirps(DemagPlan& plan, FftDemands demands) const {
         const auto wraps = [&](std::size_t axis) { return plan.grid.periodic[axis] && plan.grid.cells[axis] > 1; };
         if (std::ranges::count_if(std::array<std::size_t, 3>{0, 1, 2}, wraps) < 2) return;
-        const auto use_chirp = [&](FftShape& padded, std::size_t frequencies) {
+        const auto use_chirp = [&](FftShape& padded, bool paired) {
             FftShape shape = padded;
-            demands.shortest = shape.filled + frequencies - 1;
+            demands.shortest = 2 * shape.filled - 1;
             shape.radices = numerics::choose_radices(demands);
-            shape.chirp_frequencies = frequencies;
+            shape.chirp = true;
+            shape.paired = paired;
             if (!shape.radices.empty() && fits(shape, 1)) padded = shape;
         };
-        if (wraps(0) && !plan.rows.real_signal) use_chirp(plan.rows, plan.rows.filled / 2 + 1);
-        if (wraps(1) && plan.slots() > plan.columns.filled) use_chirp(plan.columns, plan.columns.filled);
+        if (wraps(0) && !plan.rows.real_signal) use_chirp(plan.rows, true);
+        if (wraps(1) && plan.slots() > plan.columns.filled) use_chirp(plan.columns, false);
     }
 
     /// Up to `most` lines side by side, as far as one group has the memory and the work-items.
@@ -155,8 +155,8 @@ private:
     /// A wire's rows are too few to fill the device. They are all in flight, so their scratch lasts between launches.
     void split_few_long_rows(DemagPlan& plan) const {
         FftShape& shape = plan.rows;
-        const std::size_t teams = ceil_div(plan.sets() * plan.grid.cells[1], shape.group_lines());
-        if (shape.chirp() || fits(shape, 1) || teams > plan.groups_in_flight) return;
+        const std::size_t teams = ceil_div(plan.row_lines(), shape.group_lines());
+        if (shape.chirp || fits(shape, 1) || teams > plan.groups_in_flight) return;
         shape.group = std::min<std::size_t>(shape.group, 256);
         shape.parts = ceil_div(shape.length() / std::ranges::max(shape.radices) * shape.group_lines(), shape.group);
     }
@@ -184,8 +184,7 @@ std::size_t DemagPlan::spare_values() const {
         const std::size_t groups = std::min(groups_in_flight, ceil_div(lines, shape.group_lines()));
         return shape.global_scratch ? groups * copies * shape.scratch_values() : 0;
     };
-    return std::max({need(rows, 1, ceil_div(sets() * grid.cells[1], rows.lanes)),
-                     film() ? 0 : need(columns, 1, chunk * tile * sets()),
+    return std::max({need(rows, 1, row_lines()), film() ? 0 : need(columns, 1, chunk * tile * sets()),
                      need(product, product_copies(), chunk * tile * slots() * systems)});
 }
 
@@ -214,11 +213,12 @@ DemagPlan plan_demag(const Grid& grid, std::size_t systems, const runtime::Devic
 
 std::vector<runtime::MemoryNeed> memory_needs(const DemagPlan& plan, runtime::Precision precision) {
     const auto bytes = [&](std::size_t values) { return static_cast<double>(values * runtime::size_of(precision)); };
-    return {{"demag spectrum", bytes(plan.spectrum_values())},
-            {"demag work", bytes(plan.work_values())},
-            {"demag tensor", bytes(plan.tensor_values())},
-            {"demag scratch", bytes(plan.spare_values())},
-            {"twiddles", bytes(plan.row_table_values() + plan.columns.twiddle_values() + plan.product.twiddle_values())}};
+    return {
+        {"demag spectrum", bytes(plan.spectrum_values())},
+        {"demag work", bytes(plan.work_values())},
+        {"demag tensor", bytes(plan.tensor_values())},
+        {"demag scratch", bytes(plan.spare_values())},
+        {"twiddles", bytes(plan.row_table_values() + plan.columns.twiddle_values() + plan.product.twiddle_values())}};
 }
 
 }  // namespace fieldkiln::llg

@@ -46,17 +46,17 @@ std::vector<Complex> weights_of(const numerics::FftShape& shape, bool wraps, dou
     return weights;
 }
 
-/// Half of the frequencies, in rising order. With `doubled`, each stands for its conjugate too.
-AxisTransform by_chirp(const numerics::FftShape& shape, bool doubled) {
+/// Half of the frequencies, in rising order.
+AxisTransform by_chirp(const numerics::FftShape& shape) {
     const std::size_t n = shape.filled;
-    AxisTransform axis{n, weights_of(shape, true, 0), {}, numerics::Chirp(n, n / 2 + 1, shape.length())};
-    for (std::size_t k = 0; k <= n / 2; ++k) axis.frequencies.push_back({k, doubled && 2 * k % n != 0 ? 2 : 1});
+    AxisTransform axis{n, weights_of(shape, true, 0), {}, numerics::Chirp(n, shape.length())};
+    for (std::size_t k = 0; k <= n / 2; ++k) axis.frequencies.push_back({k});
     return axis;
 }
 
 /// In the order of `spectrum_index` in demag_rows.cl.
 AxisTransform along_rows(const numerics::FftShape& shape) {
-    if (shape.chirp()) return by_chirp(shape, true);
+    if (shape.chirp) return by_chirp(shape);
     AxisTransform axis{shape.length(), weights_of(shape, shape.real_signal, shape.real_signal ? 0 : 0.25)};
     for (std::size_t i = 0; i < shape.kept(); ++i) {
         const std::size_t column = i / shape.lanes;
@@ -68,7 +68,7 @@ AxisTransform along_rows(const numerics::FftShape& shape) {
 }
 
 AxisTransform half_spectrum(const numerics::FftShape& shape) {
-    if (shape.chirp()) return by_chirp(shape, false);
+    if (shape.chirp) return by_chirp(shape);
     AxisTransform axis{shape.length(), weights_of(shape, shape.length() == shape.filled, 0)};
     for (const std::size_t k : shape.half_spectrum()) axis.frequencies.push_back({k});
     return axis;

@@ -5,14 +5,12 @@
 
 namespace fieldkiln::numerics {
 
-Chirp::Chirp(std::size_t n, std::size_t frequencies, std::size_t length) {
+Chirp::Chirp(std::size_t n, std::size_t length) {
     std::vector<std::complex<double>> conjugate(length);
     for (std::size_t j = 0; j < n; ++j) {
         const double half_turns = static_cast<double>(j * j % (2 * n)) / static_cast<double>(n);
         factors.push_back(std::polar(1.0, -std::numbers::pi * half_turns));
-        const std::complex<double> value = std::conj(factors[j]) / static_cast<double>(length);
-        conjugate[(length - j) % length] = value;
-        if (j < frequencies) conjugate[j] = value;
+        conjugate[j] = conjugate[(length - j) % length] = std::conj(factors[j]) / static_cast<double>(length);
     }
     Eigen::FFT<double>().fwd(filter, conjugate);
 }

@@ -133,8 +133,8 @@ std::vector<double> FftShape::twiddles() const {
         }
     }
     table.resize(2 * length());
-    if (!chirp()) return table;
-    const Chirp tables(filled, chirp_frequencies, length());
+    if (!chirp) return table;
+    const Chirp tables(filled, length());
     const auto add = [&](std::complex<double> z) { table.insert(table.end(), {z.real(), z.imag()}); };
     std::ranges::for_each(tables.factors, add);
     table.resize(4 * length());
@@ -160,7 +160,7 @@ runtime::ProgramSource FftShape::source() const {
         .define("STAGES", radices.size())
         .define("GLOBAL_SCRATCH", global_scratch)
         .define("REAL_SIGNAL", real_signal)
-        .define("CHIRP_FREQUENCIES", chirp_frequencies);
+        .define("PAIRED", paired);
 }
 
 }  // namespace fieldkiln::numerics

@@ -62,6 +62,7 @@ def test_standard_problem_5(fieldkiln, precision):
     # OOMMF doubles the current's torque in the cells of a face, which shows most at 30 and 40 ps; see docs/llg.md.
     t, error = deviations(fieldkiln, "sp5_xi0.05.csv")
     assert error[t > 45e-12].max() < 3e-4
+    assert error.max() < 3.4e-4
 
 
 def test_standard_problem_3_has_its_crossing_near_8_47_exchange_lengths(fieldkiln):

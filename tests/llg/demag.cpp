@@ -12,18 +12,18 @@ namespace {
 
 using Sizes = std::array<std::size_t, 3>;
 
-/// On two systems, with the plan for a device that `describe` has altered.
+/// With the plan for a device that `describe` has altered.
 template <class Real>
 DemagPlan check_convolution(const Grid& grid, const std::function<void(runtime::DeviceInfo&)>& describe,
-                            std::size_t chunk = SIZE_MAX) {
+                            std::size_t chunk = SIZE_MAX, std::size_t systems = 2) {
     runtime::DeviceInfo info = test::device_as(false).info();
     describe(info);
-    DemagPlan plan = plan_demag(grid, 2, info, runtime::precision_of<Real>);
+    DemagPlan plan = plan_demag(grid, systems, info, runtime::precision_of<Real>);
     plan.chunk = plan.in_place() ? plan.chunk : std::min(chunk, plan.chunk);
     if (plan.rows.parts == 1) plan.groups_in_flight = 3;
     CAPTURE(grid.cells, grid.periodic, info.gpu, plan.rows.radices, plan.columns.radices, plan.product.radices,
             plan.tile);
-    const Layout layout{.axes = plan.axes, .owned = plan.grid.cells, .systems = 2, .joined = true};
+    const Layout layout{.axes = plan.axes, .owned = plan.grid.cells, .systems = systems, .joined = true};
     Demag<Real> demag(test::device(), plan, 8e5);
     Magnetisation<Real> m(test::device(), layout);
     Magnetisation<Real> h(test::device(), layout);
@@ -31,14 +31,14 @@ DemagPlan check_convolution(const Grid& grid, const std::function<void(runtime::
 
     test::Random random(grid.count());
     const test::PlainMagnet plain({.grid = grid, .regions = {{Parameters(Material{.saturation = 8e5})}}});
-    test::State both;
+    test::State all;
     test::State expected;
-    for (int system = 0; system < 2; ++system) {
+    for (std::size_t system = 0; system < systems; ++system) {
         const test::State state = plain.random_state(random);
-        both.insert(both.end(), state.begin(), state.end());
+        all.insert(all.end(), state.begin(), state.end());
         std::ranges::copy(plain.demag_field(state), std::back_inserter(expected));
     }
-    m.upload(test::to_values<Real>(both));
+    m.upload(test::to_values<Real>(all));
     demag.apply(h[0], m[0], runtime::Buffer<Real>(test::device(), "none", 0));
     // The direct sum's tensor has its axes in another order, and so a rounding of its own.
     CHECK(test::relative_error(test::to_state(h.download()), expected) <
@@ -109,27 +109,29 @@ TEST_CASE("Odd periodic axes give the direct sum", "[.long]") {
 }
 
 TEST_CASE("Periodic rows and columns of a prime length give the direct sum in place", "[small]") {
-    const auto plan = check_convolution<float>(grid_of({13, 11, 2}, {true, true, true}), as_gpu(32 << 10, 32));
-    CHECK((plan.rows.chirp() && plan.columns.chirp() && plan.in_place()));
+    // With one system, the last row has no partner.
+    const auto plan = check_convolution<float>(grid_of({13, 11, 3}, {true, true, true}), as_gpu(32 << 10, 32), 1, 1);
+    CHECK((plan.rows.chirp && plan.columns.chirp && plan.in_place()));
 }
 
 TEST_CASE("A thick periodic grid of prime lengths gives the direct sum in vectors") {
     const auto plan = check_convolution<double>(grid_of({19, 17, 17}, {true, true, false}), as_cpu, 2);
-    CHECK((plan.rows.chirp() && plan.columns.chirp()));
+    CHECK((plan.rows.chirp && plan.columns.chirp));
 }
 
 TEST_CASE("Every length of a chirp gives the direct sum", "[.long]") {
-    const auto gpu = as_gpu(32 << 10, 64);
-    // Rows of 11, 43 and 171 need exactly 16, 64 and 256 values. An even length has a frequency that mirrors itself.
-    for (const std::size_t n : {11, 13, 22, 26, 43, 44, 66, 127, 171, 172, 257, 1009}) {
-        CHECK(check_convolution<float>(grid_of({n, 3, 1}, {true, true, false}), gpu).rows.chirp());
-        CHECK(check_convolution<double>(grid_of({n, 2, 2}, {true, n % 2 == 1, true}), gpu).rows.chirp());
+    const auto gpu = as_gpu(48 << 10, 64);
+    // An even length has a frequency that mirrors itself.
+    for (const std::size_t n : {11, 13, 22, 26, 43, 44, 66, 127, 129, 172, 257, 1009}) {
+        CHECK(check_convolution<float>(grid_of({n, 3, 1}, {true, true, false}), gpu).rows.chirp);
+        CHECK(check_convolution<double>(grid_of({n, 2, 2}, {true, n % 2 == 1, true}), gpu).rows.chirp);
     }
     for (const std::size_t n : {11, 22, 23, 26, 37})
-        CHECK(check_convolution<float>(grid_of({40, n, 2}, {n % 2 == 0, true, true}), gpu).columns.chirp());
-    CHECK(check_convolution<double>(grid_of({17, 13, 11}, {true, true, true}), gpu).columns.chirp());
-    CHECK(check_convolution<float>(grid_of({17, 22, 22}, {true, true, true}), as_cpu, 1).columns.chirp());
-    CHECK_FALSE(check_convolution<float>(grid_of({331, 2, 1}, {true, true, false}), as_gpu(512, 8)).rows.chirp());
+        CHECK(check_convolution<float>(grid_of({40, n, 2}, {n % 2 == 0, true, true}), gpu).columns.chirp);
+    CHECK(check_convolution<double>(grid_of({17, 13, 11}, {true, true, true}), gpu).columns.chirp);
+    CHECK(check_convolution<double>(grid_of({19, 17, 17}, {true, true, true}), as_cpu, 1, 1).rows.chirp);
+    CHECK(check_convolution<float>(grid_of({17, 22, 22}, {true, true, true}), as_cpu, 1).columns.chirp);
+    CHECK_FALSE(check_convolution<float>(grid_of({331, 2, 1}, {true, true, false}), as_gpu(512, 8)).rows.chirp);
 }
 
 TEST_CASE("The convolution is the direct sum on random grids") { check_random_grids(11, 2); }

@@ -29,6 +29,8 @@ struct DemagPlan {
     [[nodiscard]] std::size_t tiles() const { return (rows.outputs() + tile_width() - 1) / tile_width(); }
     /// Columns for each row frequency, in all components and systems.
     [[nodiscard]] std::size_t sets() const { return 3 * grid.cells[2] * systems; }
+    [[nodiscard]] std::size_t rows_per_line() const { return rows.lanes * (rows.paired ? 2 : 1); }
+    [[nodiscard]] std::size_t row_lines() const { return (sets() * grid.cells[1] - 1) / rows_per_line() + 1; }
     /// Rows in each tile of the spectrum. On a GPU tiles start on a sector; on a CPU, in different sets of the cache.
     [[nodiscard]] std::size_t row_pitch() const {
         return (sets() * grid.cells[1] + 3) / 4 * 4 + (rows.group == 1 ? 4 : 0);
@@ -41,7 +43,7 @@ struct DemagPlan {
     /// Whether the inner passes work in the spectrum itself, all tiles at once.
     [[nodiscard]] bool in_place() const { return slot_pitch() == grid.cells[1]; }
     /// Whether the rows are padded, and so turned by the shifts of demag_rows.cl.
-    [[nodiscard]] bool shifted_rows() const { return !rows.real_signal && !rows.chirp(); }
+    [[nodiscard]] bool shifted_rows() const { return !rows.real_signal && !rows.chirp; }
     [[nodiscard]] std::size_t product_copies() const { return hold ? 1 : film() ? 2 : 3; }
 
     /// The sizes of the buffers, in reals.

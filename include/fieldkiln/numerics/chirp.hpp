@@ -9,8 +9,8 @@
 namespace fieldkiln::numerics {
 
 struct Chirp {
-    /// For the lowest `frequencies`, by a convolution whose `length` is at least n + frequencies - 1.
-    Chirp(std::size_t n, std::size_t frequencies, std::size_t length);
+    /// The convolution's `length` is at least 2 n - 1.
+    Chirp(std::size_t n, std::size_t length);
 
     std::vector<std::complex<double>> factors;  ///< c(j), for j below n
     std::vector<std::complex<double>> filter;   ///< the spectrum of conj(c), divided by the length

@@ -34,15 +34,15 @@ struct FftShape {
     std::size_t parts = 1;
     bool global_scratch = false;
     bool real_signal = false;
-    std::size_t chirp_frequencies = 0;  ///< of the `filled` values, if chirp.cl finds them
+    bool chirp = false;   ///< chirp.cl finds the frequencies of the `filled` values
+    bool paired = false;  ///< each line of the chirp is two real ones
 
-    [[nodiscard]] bool chirp() const { return chirp_frequencies > 0; }
     [[nodiscard]] std::size_t length() const;
     [[nodiscard]] std::size_t last() const { return radices.back(); }
     /// The frequencies that the transform gives: all, or for a real signal a little over half.
     [[nodiscard]] std::size_t kept() const;
     /// The frequencies that the kernel stores.
-    [[nodiscard]] std::size_t outputs() const { return chirp() ? chirp_frequencies : kept(); }
+    [[nodiscard]] std::size_t outputs() const { return paired ? filled / 2 + 1 : chirp ? filled : kept(); }
     [[nodiscard]] std::size_t blocks() const { return kept() / last(); }
     [[nodiscard]] std::size_t group_lines() const { return side * stack; }
     [[nodiscard]] std::size_t launches() const { return parts == 1 ? 1 : radices.size(); }
@@ -58,7 +58,7 @@ struct FftShape {
     [[nodiscard]] std::vector<std::size_t> half_spectrum() const;
     /// `length()` complex factors, with the real and the imaginary part of each together; then chirp.cl's, if any.
     [[nodiscard]] std::vector<double> twiddles() const;
-    [[nodiscard]] std::size_t twiddle_values() const { return (chirp() ? 6 : 2) * length(); }
+    [[nodiscard]] std::size_t twiddle_values() const { return (chirp ? 6 : 2) * length(); }
     /// The start of a program that uses fft.cl.
     [[nodiscard]] runtime::ProgramSource source() const;
 };
