@@ -9,9 +9,11 @@ struct Signal {
 };
 
 INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
+    PREFETCH(position_at(&signal->columns, line + 1, position));
     return *position_at(&signal->columns, line, position);
 }
 INLINE void store_signal(const Signal* signal, const uint line, const uint position, const Complex value) {
+    PREFETCH(position_at(&signal->columns, line + 1, position));
     *position_at(&signal->columns, line, position) = value;
 }
 

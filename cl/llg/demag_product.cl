@@ -30,6 +30,7 @@ INLINE global Complex* signal_at(const Signal* signal, const uint line, const ui
            position * (FILM ? TILE : PLANE_SIZE);
 }
 INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
+    if (!FILM) PREFETCH(signal_at(signal, line + 1, position));
     return *signal_at(signal, line, position);
 }
 INLINE void store_signal(const Signal* signal, const uint line, const uint position, const Complex value) {

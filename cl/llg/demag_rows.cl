@@ -14,12 +14,19 @@ struct Signal {
     global const Twiddle* shifts;  // a factor for each position, unless REAL_SIGNAL
 };
 
+// A CPU's core takes lines in rising order. Over all positions, this covers the LANES rows of the next.
+INLINE void prefetch_next_line(const GridRows* rows, const uint line, const uint position) {
+    PREFETCH(rows->values + ((size_t)(line + 1) * FILLED + position) * LANES);
+}
+
 INLINE Complex load_signal(const Signal* signal, const uint line, const uint position) {
+    prefetch_next_line(&signal->rows, line, position);
     const vreal value = load_cells(&signal->rows, line, position);
     if (REAL_SIGNAL) return (Complex)(value, (vreal)0);
     return (Complex)(value * signal->shifts[position].x, value * signal->shifts[position].y);
 }
 INLINE void store_signal(const Signal* signal, const uint line, const uint position, const Complex value) {
+    prefetch_next_line(&signal->rows, line, position);
     store_cells(&signal->rows, line, position,
                 REAL_SIGNAL ? value.lo : value.lo * signal->shifts[position].x + value.hi * signal->shifts[position].y);
 }
@@ -59,6 +66,7 @@ kernel GROUP_SIZE(GROUP) void demag_rows_forward(global real* restrict spectrum,
         if (!task.exists) continue;
         Complex v[MAX_RADIX];
         finish_forward(&transform, scratch, task, v);
+        FOR_VALUES(LAST, PREFETCH((global Complex*)spectrum + spectrum_index(task, q) + LANES));
         transpose_lanes(v);
         FOR_VALUES(LAST, ((global Complex*)spectrum)[spectrum_index(task, q)] = v[q]);
     }
@@ -75,6 +83,7 @@ kernel GROUP_SIZE(GROUP) void demag_rows_inverse(global real* restrict h, global
         if (!task.exists) continue;
         Complex v[MAX_RADIX];
         FOR_VALUES(LAST, v[q] = ((global const Complex*)spectrum)[spectrum_index(task, q)]);
+        FOR_VALUES(LAST, PREFETCH((global Complex*)spectrum + spectrum_index(task, q) + LANES));
         transpose_lanes(v);
         start_inverse(&transform, scratch, task, v);
     }

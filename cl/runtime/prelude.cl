@@ -12,6 +12,13 @@
 #define GROUP_SIZE(size) __attribute__((reqd_work_group_size(size, 1, 1)))
 #endif
 
+// A hint that the cache line at `address`, which need not be valid, will soon be used.
+#if BUILTIN_PREFETCH
+#define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address), 0, 2)
+#else
+#define PREFETCH(address)
+#endif
+
 #if DOUBLE_PRECISION
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL_NAME double

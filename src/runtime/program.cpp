@@ -89,6 +89,7 @@ Program Device::build(const ProgramSource& source, Precision precision) {
     ProgramSource whole = source;
     whole.files.insert(whole.files.begin(), kernels::prelude);
     whole.define("DOUBLE_PRECISION", precision == Precision::float64);
+    whole.define("BUILTIN_PREFETCH", quirks::takes_builtin_prefetch(info_));
     if (!quirks::takes_register_limit(info_)) whole.max_registers = 0;
     dump_if_asked(whole, precision);
 
