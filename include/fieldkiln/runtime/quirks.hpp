@@ -26,12 +26,10 @@ inline constexpr std::size_t registers_per_group = 65536;
                                          : device.local_memory;
 }
 
-[[nodiscard]] inline bool is_pocl_cpu(const DeviceInfo& device) {
+/// PoCL's `prefetch` does nothing, but its compiler is Clang.
+[[nodiscard]] inline bool takes_builtin_prefetch(const DeviceInfo& device) {
     return !device.gpu && device.platform == "Portable Computing Language";
 }
-
-/// PoCL's `prefetch` does nothing, but its compiler is Clang.
-[[nodiscard]] inline bool takes_builtin_prefetch(const DeviceInfo& device) { return is_pocl_cpu(device); }
 
 /// Vendors mean very different things by a compute unit: roughly how many work-items one advances per cycle.
 [[nodiscard]] inline std::size_t lanes_per_compute_unit(const DeviceInfo& device) {
