@@ -1,4 +1,4 @@
-#include "fieldkiln/maxwell/basis.hpp"
+#include <fieldkiln/maxwell/basis.hpp>
 
 #include <Eigen/Cholesky>
 #include <cmath>

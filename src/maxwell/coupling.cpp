@@ -1,10 +1,10 @@
-#include "fieldkiln/maxwell/coupling.hpp"
+#include <fieldkiln/maxwell/coupling.hpp>
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "fieldkiln/runtime/error.hpp"
+#include <fieldkiln/runtime/error.hpp>
 
 namespace fieldkiln::maxwell {
 namespace {

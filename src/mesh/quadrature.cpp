@@ -1,4 +1,4 @@
-#include "fieldkiln/mesh/quadrature.hpp"
+#include <fieldkiln/mesh/quadrature.hpp>
 
 #include <Eigen/Eigenvalues>
 #include <cmath>

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "fieldkiln/mesh/tetrahedra.hpp"
+#include <fieldkiln/mesh/tetrahedra.hpp>
 
 namespace fieldkiln::maxwell {
 

@@ -1,7 +1,7 @@
 // What lies beyond each face of each cell, and the numerical flux there.
 #pragma once
 
-#include "fieldkiln/maxwell/model.hpp"
+#include <fieldkiln/maxwell/model.hpp>
 
 namespace fieldkiln::maxwell {
 

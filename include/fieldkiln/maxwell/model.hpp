@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "fieldkiln/mesh/tetrahedra.hpp"
+#include <fieldkiln/mesh/tetrahedra.hpp>
 
 namespace fieldkiln::maxwell {
 

@@ -3,9 +3,9 @@
 #include <memory>
 #include <span>
 
-#include "fieldkiln/io/checkpoint.hpp"
-#include "fieldkiln/maxwell/coupling.hpp"
-#include "fieldkiln/runtime/buffer.hpp"
+#include <fieldkiln/io/checkpoint.hpp>
+#include <fieldkiln/maxwell/coupling.hpp>
+#include <fieldkiln/runtime/buffer.hpp>
 
 namespace fieldkiln::maxwell {
 

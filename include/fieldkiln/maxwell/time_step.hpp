@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "fieldkiln/maxwell/coupling.hpp"
+#include <fieldkiln/maxwell/coupling.hpp>
 
 namespace fieldkiln::maxwell {
 

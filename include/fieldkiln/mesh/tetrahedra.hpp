@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "fieldkiln/mesh/mesh.hpp"
+#include <fieldkiln/mesh/mesh.hpp>
 
 namespace fieldkiln::mesh {
 

@@ -22,8 +22,19 @@ struct Tableau {
 
 [[nodiscard]] const Tableau& heun();
 [[nodiscard]] const Tableau& classic_runge_kutta();
+/// Five stages of fourth order (Carpenter and Kennedy, NASA TM 109112, 1994).
+[[nodiscard]] const Tableau& low_storage_runge_kutta();
 /// Fifth order, with an error estimate of fourth (Dormand and Prince, 1980).
 [[nodiscard]] const Tableau& dormand_prince();
+
+/// For dy/dt = L y + f(t), a step is a polynomial in dt L, and Horner's rule takes it without storing a slope:
+///     v <- y + weight dt (L v + sum_i forcing[i] f(t + times[i] dt))
+/// for each stage, from v = y. The last v is the result.
+struct HornerStage {
+    double weight = 1;
+    std::vector<double> forcing;
+};
+[[nodiscard]] std::vector<HornerStage> horner_form(const Tableau& tableau);
 
 /// Mirrors StageWeights in runge_kutta.cl.
 template <class Real>
