@@ -45,7 +45,9 @@ Quadrature<Vertices + 1> cone_over(const Quadrature<Vertices>& base, int degree)
 
 }  // namespace
 
-Quadrature<3> triangle_quadrature(int degree) { return cone_over(gauss_jacobi(degree / 2 + 1, 0), degree); }
+Quadrature<2> line_quadrature(int degree) { return gauss_jacobi(degree / 2 + 1, 0); }
+
+Quadrature<3> triangle_quadrature(int degree) { return cone_over(line_quadrature(degree), degree); }
 
 Quadrature<4> tetrahedron_quadrature(int degree) { return cone_over(triangle_quadrature(degree), degree); }
 

@@ -13,6 +13,7 @@ struct Quadrature {
 };
 
 /// Exact for polynomials up to `degree`.
+[[nodiscard]] Quadrature<2> line_quadrature(int degree);
 [[nodiscard]] Quadrature<3> triangle_quadrature(int degree);
 [[nodiscard]] Quadrature<4> tetrahedron_quadrature(int degree);
 

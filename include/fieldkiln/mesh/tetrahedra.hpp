@@ -47,22 +47,30 @@ inline constexpr std::array<std::array<int, 2>, 6> edges{{{0, 1}, {0, 2}, {0, 3}
 /// handedness, and two cells list a shared face alike.
 class Tetrahedra {
 public:
-    /// Throws InputError, naming the element, for no tetrahedra, a flat or tangled cell, or a face of three cells.
+    /// Throws InputError, naming the element, for no tetrahedra, a flat or tangled cell, cells that overlap or touch
+    /// without sharing nodes, or a triangle of a group that is no face of a cell.
     explicit Tetrahedra(Mesh mesh);
 
-    [[nodiscard]] std::size_t size() const noexcept;
+    [[nodiscard]] std::size_t size() const noexcept { return cells_.size(); }
     /// The cell's number in the file.
-    [[nodiscard]] std::uint64_t tag(Index cell) const;
+    [[nodiscard]] std::uint64_t tag(Index cell) const { return tags_[cell]; }
     /// "element 17 at (0.1, 0.2, 0.3) m"
     [[nodiscard]] std::string describe(Index cell) const;
-    [[nodiscard]] std::optional<Neighbour> neighbour(Face face) const;
+    [[nodiscard]] std::optional<Neighbour> neighbour(Face face) const {
+        const Link link = links_[face.cell][face.face];
+        if (link.cell == Link::outside) return std::nullopt;
+        return Neighbour{{link.cell, static_cast<std::uint8_t>(link.face)}, static_cast<std::uint8_t>(link.turn)};
+    }
     /// The lowest and the highest corner of the box round all nodes of cells.
-    [[nodiscard]] std::array<Point, 2> bounds() const;
+    [[nodiscard]] std::array<Point, 2> bounds() const { return bounds_; }
 
-    [[nodiscard]] std::array<Point, 4> vertices(Index cell) const;
+    [[nodiscard]] std::array<Point, 4> vertices(Index cell) const {
+        const auto& [a, b, c, d] = cells_[cell];
+        return {nodes_[a], nodes_[b], nodes_[c], nodes_[d]};
+    }
     [[nodiscard]] StraightCell straight(Index cell) const;
     /// False for a ten-node cell whose edges are straight to rounding.
-    [[nodiscard]] bool curved(Index cell) const;
+    [[nodiscard]] bool curved(Index cell) const { return !bulge_index_.empty() && bulge_index_[cell] != none; }
     /// How far the middle of each of `edges` lies from that of its chord.
     [[nodiscard]] std::array<Point, 6> bulges(Index cell) const;
     /// sum_i at_i vertex_i + sum_edges 4 at_i at_j bulge
@@ -75,14 +83,53 @@ public:
     /// The cell that holds a point, curvature included.
     [[nodiscard]] std::optional<Location> locate(const Point& point) const;
 
-    /// Of volumes and surfaces, with their `elements` emptied.
-    [[nodiscard]] const std::vector<Group>& groups() const noexcept;
+    /// Of volumes and surfaces that have elements, with their `elements` emptied.
+    [[nodiscard]] const std::vector<Group>& groups() const noexcept { return groups_; }
     /// Of `groups()[group]`, ascending. A face between two cells is listed from one side only.
-    [[nodiscard]] const std::vector<Index>& cells_of(std::size_t group) const;
-    [[nodiscard]] const std::vector<Face>& faces_of(std::size_t group) const;
+    [[nodiscard]] const std::vector<Index>& cells_of(std::size_t group) const { return group_cells_.at(group); }
+    [[nodiscard]] const std::vector<Face>& faces_of(std::size_t group) const { return group_faces_.at(group); }
 
     /// Makes neighbours of two sets of outer faces, one a translation of the other. Throws InputError if it is not.
     void join_periodic(std::span<const Face> one, std::span<const Face> other);
+
+private:
+    static constexpr Index none = UINT32_MAX;
+    /// The lowest and the highest corner.
+    using Box = std::array<Point, 2>;
+    /// A Neighbour in four bytes.
+    struct Link {
+        static constexpr Index outside = (1U << 27) - 1;
+        static_assert(max_count < outside);
+        Index cell : 27 = outside;
+        Index face : 2 = 0;
+        Index turn : 3 = 0;
+    };
+    class FaceTable;
+
+    /// Returns each node's number here, or `none` if it is no vertex.
+    std::vector<Index> take_cells(const Mesh& mesh, const std::vector<Index>& order);
+    void take_bulges(const Mesh& mesh, const std::vector<Index>& order, const std::vector<Index>& vertex_of_node);
+    void take_volume_groups(const Mesh& mesh, const std::vector<Index>& order);
+    void take_surface_groups(const Mesh& mesh, const std::vector<Index>& vertex_of_node, const FaceTable& faces);
+    /// Returns 1 for each right-handed cell, and 0 for the others.
+    [[nodiscard]] std::vector<std::uint8_t> check_cells() const;
+    void join(std::span<const Face> meeting, const std::vector<std::uint8_t>& handedness);
+    void build_boxes();
+    void check_outer_faces() const;
+    [[nodiscard]] std::vector<Index> cells_near(const Point& point) const;
+    [[nodiscard]] std::optional<Index> other_cell_at(const Location& location) const;
+
+    std::vector<Point> nodes_;  ///< the vertices, in order of first use
+    std::vector<std::array<Index, 4>> cells_;
+    std::vector<std::uint64_t> tags_;
+    std::vector<std::array<Link, 4>> links_;
+    std::vector<Index> bulge_index_;  ///< by cell; empty in a mesh of first order
+    std::vector<std::array<Point, 6>> bulges_;
+    Box bounds_{};
+    std::vector<std::vector<Box>> boxes_;  ///< round runs of cells, then level by level round runs of boxes
+    std::vector<Group> groups_;
+    std::vector<std::vector<Index>> group_cells_;
+    std::vector<std::vector<Face>> group_faces_;
 };
 
 /// The point of a cell that is at `on_face` in one of its faces.
