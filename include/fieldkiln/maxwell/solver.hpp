@@ -18,6 +18,15 @@ struct CellRange {
     [[nodiscard]] bool holds(Index cell) const noexcept { return cell >= first && cell < last; }
 };
 
+/// The coefficients (basis.hpp) of E and Z0 H, as [cell][node][component]. In a curved cell they are those of F^T E and
+/// F^T Z0 H, with F its `deformation`.
+template <std::floating_point Real>
+struct DeviceFields {
+    const runtime::Buffer<Real>& values;
+    /// In V/m: a power of two that keeps squares of values within single precision. Fixed from the first step on.
+    double unit = 1;
+};
+
 /// What a Solver of the whole mesh allocates.
 [[nodiscard]] std::vector<runtime::MemoryNeed> solver_memory(const Coupling& coupling, const Sources& sources,
                                                              runtime::Precision precision);
@@ -36,9 +45,8 @@ public:
     /// Queues the step from t to t + dt, in seconds.
     void step(double t, double dt);
 
-    /// The owned cells at the present time, as [cell][node][E, Z0 H] in V/m; valid until the next step. These are the
-    /// coefficients of basis.hpp. In a curved cell they are those of F^T E and F^T Z0 H, with F its `deformation`.
-    [[nodiscard]] const runtime::Buffer<Real>& fields();
+    /// The owned cells at the present time; valid until the next step.
+    [[nodiscard]] DeviceFields<Real> fields();
 
     /// Queues the sum of the field energy, in joules. `receive` is called during a later call or `flush`.
     void energy(std::function<void(double)> receive);
