@@ -177,6 +177,17 @@ expr::Value Case::expression(const std::string& key) const {
     return data_->evaluate(require(*data_, key), key, expr::all_variables);
 }
 
+std::vector<GroupName> Case::groups(const std::string& key) const {
+    const auto name_of = [](const toml::node& item) {
+        return item.is_integer() ? GroupName(item.ref<std::int64_t>()) : GroupName(item.ref<std::string>());
+    };
+    const toml::node& node = require(*data_, key);
+    if (!node.is_array()) return {name_of(node)};
+    std::vector<GroupName> names;
+    for (const toml::node& item : *node.as_array()) names.push_back(name_of(item));
+    return names;
+}
+
 void Case::set_default(const std::string& key, const std::string& toml_value) {
     if (!has(key)) set_value(data_->root, key, toml_value, "default");
 }

@@ -89,6 +89,7 @@ private:
                 if (!node.is_string()) unexpected(node, key, declared);
                 data_.load_file(node, key, declared.extension);
                 return;
+            case Type::groups: return check_groups(node, key, declared);
             case Type::tables:
                 if (!node.is_array_of_tables()) unexpected(node, key, declared);
                 for (std::size_t i = 0; i < node.as_array()->size(); ++i) {
@@ -110,6 +111,15 @@ private:
         if (match == declared.choices.end())
             unexpected(node, key, declared, runtime::did_you_mean(text, declared.choices));
         text = *match;
+    }
+
+    void check_groups(const toml::node& node, const std::string& key, const Key& declared) const {
+        const auto is_name = [](const toml::node& item) {
+            return item.is_integer() || (item.is_string() && !item.ref<std::string>().empty());
+        };
+        const toml::array* list = node.as_array();
+        if (list != nullptr ? list->empty() || !std::all_of(list->begin(), list->end(), is_name) : !is_name(node))
+            unexpected(node, key, declared);
     }
 
     void check_numbers(const toml::node& node, const std::string& key, const Key& declared) {

@@ -35,6 +35,7 @@ std::string wrapped(const std::string& text, std::size_t indent) {
 std::string expected_value(const Key& key) {
     if (key.type == Type::boolean) return "true or false";
     if (key.type == Type::file) return "the path of a file";
+    if (key.type == Type::groups) return "a list of the names or tags of mesh groups";
     if (key.type == Type::tables) return "one or more tables, each headed " + heading(key);
     if (is_table(key)) return "a table";
     const bool list = !key.shape.empty() && key.shape[0] == any_length;

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <variant>
 
 namespace fieldkiln::io {
 
@@ -19,6 +20,9 @@ struct InputFile {
     std::string stored_name;  ///< "inputs/HASH.EXT": where a printed case expects it, named by its content
     std::string bytes;
 };
+
+/// The tag or the name of a mesh's group.
+using GroupName = std::variant<std::int64_t, std::string>;
 
 /// A TOML case, checked against its module's schema, with defaults filled in.
 ///
@@ -50,6 +54,7 @@ public:
     /// Row by row.
     [[nodiscard]] std::vector<double> numbers(const std::string& key) const;
     [[nodiscard]] expr::Value expression(const std::string& key) const;
+    [[nodiscard]] std::vector<GroupName> groups(const std::string& key) const;
     [[nodiscard]] const InputFile& file(const std::string& key) const;
     /// One for each key that names a file, the maps in [constants] included.
     [[nodiscard]] const std::vector<InputFile>& files() const;

@@ -13,6 +13,7 @@ enum class Type {
     number,     ///< or an expression
     choice,     ///< one of `choices`, in any letter case
     file,       ///< a path, relative to the case file or, from the command line, to the current folder
+    groups,     ///< a name or tag of a mesh's group, or a list of one or more
     table,      ///< [name], whose own keys follow in the schema
     tables,     ///< [[name]]
     constants,  ///< a table of names that expressions may use
