@@ -1,0 +1,121 @@
+#include <fieldkiln/maxwell/far_field.hpp>
+
+#include <numbers>
+
+#include <fieldkiln/runtime/error.hpp>
+
+#include "face_set.hpp"
+
+namespace fieldkiln::maxwell {
+namespace {
+
+using std::numbers::pi;
+using Phasor = Eigen::Vector3cd;
+
+Phasor phasor_of(const ComplexPoint& point) { return {point[0], point[1], point[2]}; }
+
+// Eigen's own conjugates the result.
+Phasor cross(const Vector& a, const Phasor& b) {
+    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+Medium medium_at(const Coupling& coupling, const SurfaceSpectrum& spectrum) {
+    return medium_of(coupling.model().material(spectrum.samples.at(0).cell));
+}
+
+// The scattered field of a wave of unit amplitude whose phase is zero at the origin.
+SurfaceSpectrum scattered_part(SurfaceSpectrum spectrum, const IncidentWave& incident) {
+    const double strength = vector_of(incident.wave.e).norm();
+    const auto phase_at = [&](const Point& position) {
+        return std::polar(1.0, 2 * pi * spectrum.frequency * incident.delay(position));
+    };
+    const Complex signal = spectrum.transform_of(incident.wave.signal);
+    const Complex scale = 1.0 / (strength * signal * phase_at({}));
+    const Fields wave = incident.amplitude();
+    for (SurfaceSpectrum::Sample& sample : spectrum.samples) {
+        const Complex present = incident.total[sample.cell] ? signal * phase_at(sample.position) : 0;
+        for (int i = 0; i < 3; ++i) {
+            sample.fields.e[i] = scale * (sample.fields.e[i] - present * wave.e[i]);
+            sample.fields.h[i] = scale * (sample.fields.h[i] - present * wave.h[i]);
+        }
+    }
+    return spectrum;
+}
+
+}  // namespace
+
+double SurfaceSpectrum::flux() const {
+    double sum = 0;
+    for (const Sample& sample : samples)
+        sum += phasor_of(sample.fields.h).dot(cross(vector_of(sample.area), phasor_of(sample.fields.e))).real();
+    return sum / 2;
+}
+
+void check_far_field_surface(const Coupling& coupling, const Surface& surface) {
+    if (!surface.closed) throw InputError("a far field needs a closed surface");
+    std::vector<Face> faces(surface.sides.size());
+    std::ranges::transform(surface.sides, faces.begin(), &Surface::Side::face);
+    const std::vector<bool> inside = inside_of(coupling.mesh(), faces);
+    const std::vector<bool> in_layer = layer_cells(coupling.model());
+    std::vector<Index> outer = cells_at(faces);
+    for (const auto& [face, sign] : surface.sides) {
+        if (inside[face.cell] != (sign > 0)) throw InputError("a far field's surface must face outwards");
+    }
+    for (Index cell = 0; cell < inside.size(); ++cell) {
+        if (inside[cell] && in_layer[cell])
+            throw InputError("a far field's surface must not enclose an absorbing layer");
+        if (!inside[cell]) outer.push_back(cell);
+    }
+    uniform_medium(coupling.model(), outer, "the space outside a far field's surface");
+}
+
+std::array<Point, 3> spherical_axes(double theta, double phi) {
+    return {{{std::sin(theta) * std::cos(phi), std::sin(theta) * std::sin(phi), std::cos(theta)},
+             {std::cos(theta) * std::cos(phi), std::cos(theta) * std::sin(phi), -std::sin(theta)},
+             {-std::sin(phi), std::cos(phi), 0}}};
+}
+
+FarField::FarField(const Coupling& coupling, SurfaceSpectrum spectrum)
+    : spectrum_(std::move(spectrum)),
+      wavenumber_(2 * pi * spectrum_.frequency / medium_at(coupling, spectrum_).speed),
+      impedance_(medium_at(coupling, spectrum_).impedance),
+      power_(spectrum_.flux()) {}
+
+// The surface's equivalent currents n x H and -n x E radiate as they would in the bare medium.
+ComplexPoint FarField::amplitude(const Point& direction) const {
+    const Vector r = unit_vector(direction, "a far field's direction");
+    Phasor electric = Phasor::Zero();
+    Phasor magnetic = Phasor::Zero();
+    for (const SurfaceSpectrum::Sample& sample : spectrum_.samples) {
+        const Complex phase = std::polar(1.0, -wavenumber_ * r.dot(vector_of(sample.position)));
+        electric += phase * cross(vector_of(sample.area), phasor_of(sample.fields.h));
+        magnetic -= phase * cross(vector_of(sample.area), phasor_of(sample.fields.e));
+    }
+    const Phasor far = Complex(0, -wavenumber_ / (4 * pi)) * cross(r, impedance_ * cross(r, electric) + magnetic);
+    return {far[0], far[1], far[2]};
+}
+
+double FarField::intensity(const Point& direction) const {
+    return phasor_of(amplitude(direction)).squaredNorm() / (2 * impedance_);
+}
+
+double FarField::directivity(const Point& direction) const { return 4 * pi * intensity(direction) / power_; }
+
+Scattering::Scattering(const Coupling& coupling, SurfaceSpectrum spectrum, const IncidentWave& incident)
+    : direction_(incident.wave.direction),
+      polarisation_(point_of(vector_of(incident.wave.e).normalized())),
+      wavenumber_(2 * pi * spectrum.frequency / incident.speed),
+      impedance_(incident.impedance),
+      scattered_(coupling, scattered_part(std::move(spectrum), incident)) {}
+
+CrossSections Scattering::cross_sections() const {
+    const double scattering = 2 * impedance_ * scattered_.power();
+    // The optical theorem.
+    const Vector forward = phasor_of(scattered_.amplitude(direction_)).imag();
+    const double extinction = 4 * pi / wavenumber_ * forward.dot(vector_of(polarisation_));
+    return {scattering, extinction - scattering, extinction, radar(point_of(-vector_of(direction_)))};
+}
+
+double Scattering::radar(const Point& direction) const { return 8 * pi * impedance_ * scattered_.intensity(direction); }
+
+}  // namespace fieldkiln::maxwell
