@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace fieldkiln::maxwell {
 namespace {
@@ -11,12 +12,6 @@ namespace {
 double factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 
 int degree_of(const Powers& powers) { return std::reduce(powers.begin(), powers.end()); }
-
-double multinomial(const Powers& powers) {
-    double value = factorial(degree_of(powers));
-    for (const int power : powers) value /= factorial(power);
-    return value;
-}
 
 // The mean of the product of two polynomials over a simplex of this dimension.
 double mean_product(const Powers& a, const Powers& b, int dimension) {
@@ -68,6 +63,12 @@ Matrix tabulate(std::size_t rows, std::size_t columns, const Entry& entry) {
 
 }  // namespace
 
+double multinomial(const Powers& powers) {
+    double value = factorial(degree_of(powers));
+    for (const int power : powers) value /= factorial(power);
+    return value;
+}
+
 std::vector<Powers> powers_of(int order) {
     std::vector<Powers> all;
     for (int d = 0; d <= order; ++d) {
@@ -114,6 +115,18 @@ Matrix mass_matrix(int order) {
     return tabulate(all.size(), all.size(), [&](auto i, auto j) { return mean_product(all[i], all[j], 3); });
 }
 
+Matrix inverse_mass_matrix(int order) {
+    const Matrix mass = mass_matrix(order);
+    return mass.llt().solve(Matrix::Identity(mass.rows(), mass.cols()));
+}
+
+Matrix projection_matrix(int order, const mesh::Quadrature<4>& rule) {
+    const Matrix values = values_at(order, rule.points);
+    return inverse_mass_matrix(order) * tabulate(values.cols(), values.rows(), [&](auto node, auto point) {
+               return values(point, node) * rule.weights[point];
+           });
+}
+
 Matrix derivative_matrix(int order, int coordinate) {
     const std::vector<Powers> all = powers_of(order);
     return tabulate(all.size(), all.size(), [&](auto row, auto column) {
@@ -131,9 +144,9 @@ Matrix derivative_matrix(int order, int coordinate) {
 Matrix lift_matrix(int order, int face) {
     const std::vector<Powers> all = powers_of(order);
     const std::vector<std::size_t> nodes = nodes_of_face(order, face);
-    return mass_matrix(order).ldlt().solve(tabulate(all.size(), nodes.size(), [&](auto i, auto j) {
-        return all[i][face] == 0 ? mean_product(all[i], all[nodes[j]], 2) : 0;
-    }));
+    return inverse_mass_matrix(order) * tabulate(all.size(), nodes.size(), [&](auto i, auto j) {
+               return all[i][face] == 0 ? mean_product(all[i], all[nodes[j]], 2) : 0;
+           });
 }
 
 std::vector<mesh::Barycentric> interpolation_points(int order) {

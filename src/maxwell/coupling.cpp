@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include <fieldkiln/runtime/error.hpp>
@@ -19,6 +20,17 @@ void check(const Material& material) {
     if (!(material.sigma >= 0)) throw InputError(fmt::format("sigma must not be negative: {}", material.sigma));
 }
 
+void check_layers(const Model& model) {
+    std::vector<bool> taken(model.mesh->size());
+    for (const Layer& layer : model.layers) {
+        for (const Index cell : layer.cells) {
+            if (taken.at(cell))
+                throw InputError(fmt::format("{} is in two absorbing layers", model.mesh->describe(cell)));
+            taken[cell] = true;
+        }
+    }
+}
+
 void check(const Model& model) {
     if (!model.mesh) throw InputError("the model has no mesh");
     if (model.order < 1 || model.order > max_order)
@@ -34,9 +46,16 @@ void check(const Model& model) {
         (!model.material_of.empty() && model.material_of.size() != model.mesh->size()))
         throw InputError("each cell needs one of the model's materials");
     for (const Material& material : model.materials) check(material);
+    check_layers(model);
 }
 
 }  // namespace
+
+const numerics::Tableau* tableau_of(Integrator integrator) {
+    if (integrator == Integrator::leapfrog) return nullptr;
+    if (integrator == Integrator::heun) return &numerics::heun();
+    return integrator == Integrator::rk4 ? &numerics::classic_runge_kutta() : &numerics::low_storage_runge_kutta();
+}
 
 double impedance_of(const Material& material) { return std::sqrt(material.mu_r / material.eps_r); }
 

@@ -12,11 +12,6 @@ using Eigen::VectorXd;
 
 constexpr double tolerated_gain = 1 + 1e-6;  // Heun's method amplifies every undamped oscillation
 
-const numerics::Tableau& tableau_of(Integrator integrator) {
-    if (integrator == Integrator::heun) return numerics::heun();
-    return integrator == Integrator::rk4 ? numerics::classic_runge_kutta() : numerics::low_storage_runge_kutta();
-}
-
 // Fields that are orthonormal in energy, their loads, and the operator among them.
 struct Krylov {
     MatrixXd fields;
@@ -58,7 +53,7 @@ double pace_of(Integrator integrator, std::complex<double> rate) {
     // In the left half-plane a ray leaves each scheme's region once, before 5.
     double reach = 0;
     for (double stride = 4; stride > 1e-5; stride /= 2) {
-        if (std::abs(tableau_of(integrator).gain((reach + stride) * direction)) <= tolerated_gain) reach += stride;
+        if (std::abs(tableau_of(integrator)->gain((reach + stride) * direction)) <= tolerated_gain) reach += stride;
     }
     return std::abs(rate) / reach;
 }

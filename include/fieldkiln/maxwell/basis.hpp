@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <fieldkiln/mesh/quadrature.hpp>
 #include <fieldkiln/mesh/tetrahedra.hpp>
 
 namespace fieldkiln::maxwell {
@@ -22,6 +23,8 @@ using Powers = std::array<int, 4>;
 /// The polynomials of one degree, in the order of their coefficients. Those of face 3 come first.
 [[nodiscard]] std::vector<Powers> powers_of(int order);
 [[nodiscard]] std::size_t node_of(const Powers& powers);
+/// The factor in front of the powers.
+[[nodiscard]] double multinomial(const Powers& powers);
 
 /// The cell's node for each node of a face, as a neighbour that meets it by `turn` lists them.
 [[nodiscard]] std::vector<std::size_t> nodes_of_face(int order, int face, int turn = 0);
@@ -31,6 +34,10 @@ using Powers = std::array<int, 4>;
 
 /// For a cell of unit volume.
 [[nodiscard]] Matrix mass_matrix(int order);
+[[nodiscard]] Matrix inverse_mass_matrix(int order);
+
+/// [node][point]: the L2 projection of values at the points of a rule.
+[[nodiscard]] Matrix projection_matrix(int order, const mesh::Quadrature<4>& rule);
 
 /// The derivative by one barycentric coordinate, with the others fixed.
 [[nodiscard]] Matrix derivative_matrix(int order, int coordinate);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fieldkiln/maxwell/model.hpp>
+#include <fieldkiln/numerics/runge_kutta.hpp>
 
 namespace fieldkiln::maxwell {
 
@@ -33,6 +34,9 @@ private:
     Model model_;
     std::vector<std::uint16_t> boundary_of_;  ///< [cell][face]: one more than its place in the model, or 0
 };
+
+/// Null for leapfrog.
+[[nodiscard]] const numerics::Tableau* tableau_of(Integrator integrator);
 
 /// Relative to the vacuum's.
 [[nodiscard]] double impedance_of(const Material& material);

@@ -96,7 +96,7 @@ struct Model {
     int order = 3;
     double upwind = 1;  ///< from 0, the centred flux, to 1
     Integrator integrator = Integrator::low_storage_rk;
-    std::vector<Material> materials{Material{}};
+    std::vector<Material> materials = std::vector<Material>(1);
     std::vector<Index> material_of;  ///< for each cell; if empty, the first
     std::vector<Boundary> boundaries;
     std::vector<Layer> layers;

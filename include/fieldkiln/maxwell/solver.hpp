@@ -18,6 +18,9 @@ struct CellRange {
     [[nodiscard]] bool holds(Index cell) const noexcept { return cell >= first && cell < last; }
 };
 
+/// Gives each thread a function of position of its own.
+using FieldFunctions = std::function<std::function<Fields(const Point&)>()>;
+
 /// The coefficients (basis.hpp) of E and Z0 H, as [cell][node][component]. In a curved cell they are those of F^T E and
 /// F^T Z0 H, with F its `deformation`.
 template <std::floating_point Real>
@@ -39,8 +42,8 @@ public:
            std::optional<CellRange> owned = {});
     ~Solver();
 
-    /// Sets the fields to the L2 projection of a function. `make` gives each thread its own.
-    void project(const std::function<std::function<Fields(const Point&)>()>& make);
+    /// Sets the fields to the L2 projection of a function.
+    void project(const FieldFunctions& make);
 
     /// Queues the step from t to t + dt, in seconds.
     void step(double t, double dt);

@@ -1,0 +1,44 @@
+// A uniaxial perfectly matched layer, as a filter on the rate R of each component. With p = shift - i w, that of x is
+//     R (p / (p + s_y)) ((p + s_x) / (p + s_z)),
+// and each factor has one memory field. Since it acts on the rate, it matches lossy and dispersive media too.
+//
+// Needs:   field.cl, dense.cl, deformation.cl, pointwise.cl
+// Defines: MIDPOINT (leapfrog), CURVED (some cell of the layers is)
+// Layout:  rates[slot][point] = (s_x, s_y, s_z, shift); memory[slot][factor][point][component]; corners[slot]
+// Traffic: 9 values per unknown, and the rates
+
+// Advances dm/dt = R - decay m, where `change` is weight R, and returns the weight times the m that drove the stage.
+INLINE Field remembered(global const real* before, global real* after, const bool first_stage, const Field weight,
+                        const Field decay, const Field change) {
+    const Field start = load_field(before);
+    const Field now = MIDPOINT ? (2 * start + change) / (2 + weight * decay) : first_stage ? start : load_field(after);
+    store_field(after, start + (change - weight * decay * now));
+    return weight * now;
+}
+
+INLINE Field absorbed(global const real* before, global real* after, const bool first_stage, const Field weight,
+                      const real4 rates, const Field change) {
+    const Field own = both(rates), next = next_axis(own), last = last_axis(own);
+    const Field lost = next * remembered(before, after, first_stage, weight, next + rates.w, change);
+    return (own - last) * remembered(before + CELL_VALUES, after + CELL_VALUES, first_stage, weight, last + rates.w,
+                                     change - lost) -
+           lost;
+}
+
+#define ABSORBED(change)                                                                                           \
+    absorbed(before + 2 * CELL_VALUES * slot + 6 * point, after + 2 * CELL_VALUES * slot + 6 * point, first_stage, \
+             each(for_e, for_h), ((global const real4*)rates)[slot * POINTS + point], change)
+#define DEFORMATION deformation_at(corners + 48 * slot, vload4(point, points))
+
+kernel GROUP_SIZE(GROUP) void maxwell_layers(global real* restrict out, global const real* restrict base,
+                                             global const uint* restrict cells, global const real* restrict matrices,
+                                             global const real* restrict corners, global const real* restrict points,
+                                             global const real* restrict rates, global const real* restrict before,
+                                             global real* restrict after, const real for_e, const real for_h,
+                                             const uint first_stage) {
+#if CURVED
+    CORRECT_AT_POINTS(transpose_times(DEFORMATION, ABSORBED(cartesian(DEFORMATION, change))))
+#else
+    CORRECT_AT_POINTS(ABSORBED(change))
+#endif
+}

@@ -1,0 +1,35 @@
+// What each source adds to the rate of the cells that it touches.
+#pragma once
+
+#include "part.hpp"
+
+namespace fieldkiln::maxwell {
+
+/// One source on one face of a cell, or at a point in it.
+struct Load {
+    static constexpr std::uint8_t at_point = 4;
+
+    Face place;
+    std::size_t signal;
+    /// [point of the face or node of the cell][component]. Rates in the part's unit of time, of at most 1.
+    Matrix strengths;
+    std::vector<double> delays;  ///< in seconds, from 0; empty for none
+};
+
+/// The loads of all parts, so that each part scales and samples the waveforms alike.
+struct SourceLoads {
+    SourceLoads(const Part& part, const Sources& sources);
+
+    /// The order of magnitude of the fields to come, in V/m; 0 without sources.
+    [[nodiscard]] double typical_field() const;
+
+    std::vector<Load> loads;        ///< in the order of their places
+    std::vector<Waveform> signals;  ///< what multiplies the strengths, in V/m
+    double longest_delay = 0;
+    double spacing = 0;  ///< in seconds, of samples that resolve any wave that the sources' cells do
+};
+
+/// [node][point of the face], for the points at which loads are given.
+[[nodiscard]] Matrix lift_from_points(int order, int face);
+
+}  // namespace fieldkiln::maxwell

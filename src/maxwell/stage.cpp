@@ -1,0 +1,182 @@
+#include "stage.hpp"
+
+#include <fieldkiln/maxwell/kernels.hpp>
+#include <fieldkiln/numerics/kernels.hpp>
+#include <fieldkiln/runtime/parallel.hpp>
+#include <fieldkiln/runtime/quirks.hpp>
+
+#include "bernstein_source.hpp"
+
+namespace fieldkiln::maxwell {
+namespace {
+
+// The codes of faces.cl.
+constexpr std::uint32_t pec = 24;
+constexpr std::uint32_t codes = 32;
+constexpr std::uint32_t code_of(Boundary::Kind kind) { return pec + static_cast<std::uint32_t>(kind); }
+
+long knob(const char* name, long fallback) {  // KNOB
+    const char* text = std::getenv(name);
+    return text ? std::atol(text) : fallback;
+}
+
+// Consecutive work-items, six to a cell, then meet consecutive banks.
+std::size_t local_stride(std::size_t nodes, std::size_t real_size) {
+    return runtime::round_up(6 * nodes - 6, 128 / real_size) + 6;
+}
+
+template <class Real>
+typename Stage<Real>::Shape shape_for(const Part& part) {
+    const runtime::DeviceInfo& device = part.device.info();
+    if (!device.gpu) return {16, 1};
+    const std::size_t cell_bytes = sizeof(Real) * (local_stride(part.nodes(), sizeof(Real)) +
+                                                   local_stride(4 * face_nodes(part.order()), sizeof(Real)) + 37);
+    const std::size_t cells = std::clamp<std::size_t>(
+        std::min(runtime::quirks::usable_local_memory(device) / cell_bytes, device.max_group / 6), 1,
+        knob("K_CELLS", 16));
+    return {cells, std::min<std::size_t>(knob("K_GROUP", runtime::round_up(6 * cells, 32)), device.max_group)};
+}
+
+bool has_materials(const Model& model) { return !model.material_of.empty() && model.materials.size() > 1; }
+
+template <class Real>
+runtime::Program build_stage(const Part& part, const typename Stage<Real>::Shape& shape) {
+    const runtime::DeviceInfo& device = part.device.info();
+    const std::string generated = bernstein_source(part.order());
+    const auto has = [&](Boundary::Kind kind) {
+        return std::ranges::count(part.model().boundaries, kind, &Boundary::kind) > 0;
+    };
+    runtime::ProgramSource source = part.program({numerics::kernels::fault,
+                                                  numerics::kernels::staging,
+                                                  kernels::faces,
+                                                  {"bernstein_source", generated},
+                                                  device.gpu ? kernels::stage_gpu : kernels::stage_cpu});
+    source.define("CELLS", shape.cells)
+        .define("GROUP", shape.group)
+        .define("FIELD_STRIDE", local_stride(part.nodes(), sizeof(Real)))
+        .define("TRACE_STRIDE", local_stride(4 * face_nodes(part.order()), sizeof(Real)))
+        .define("ASYNC_PTX", runtime::quirks::has_async_copy(device) && knob("K_ASYNC", 1))
+        .define("MATERIALS", has_materials(part.model()))
+        .define("PMC_WALLS", has(Boundary::Kind::pmc))
+        .define("OPEN_WALLS", has(Boundary::Kind::open));
+    source.define("EARLY_BASE", knob("K_EARLY", 0))
+        .define("PREFETCH_BASE", knob("K_PREFETCH", 0))
+        .define("VARIANT", knob("K_VARIANT", 0));  // KNOB
+    source.max_registers = knob("K_REGS", 0);
+    return part.device.build<Real>(source);
+}
+
+std::vector<Index> ghosts_of(const Part& part) {
+    std::vector<Index> ghosts;
+    if (part.owned.size() == part.mesh().size()) return ghosts;
+    for (Index cell = part.owned.first; cell < part.owned.last; ++cell) {
+        for (std::uint8_t face = 0; face < 4; ++face) {
+            const auto beyond = part.mesh().neighbour({cell, face});
+            if (beyond && !part.owned.holds(beyond->face.cell)) ghosts.push_back(beyond->face.cell);
+        }
+    }
+    std::ranges::sort(ghosts);
+    ghosts.erase(std::ranges::unique(ghosts).begin(), ghosts.end());
+    return ghosts;
+}
+
+// Padding repeats the last cell.
+Index cell_in_slot(const Part& part, std::size_t slot) {
+    return part.owned.first + static_cast<Index>(std::min(slot, part.owned.size() - 1));
+}
+
+template <class Real>
+std::vector<Real> gradients_of(const Part& part, std::size_t slots) {
+    std::vector<Real> values(9 * slots);
+    runtime::parallel_for(slots, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t slot = begin; slot < end; ++slot) {
+            const mesh::StraightCell cell = part.mesh().straight(cell_in_slot(part, slot));
+            for (std::size_t i = 0; i < 9; ++i)
+                values[9 * slot + i] = static_cast<Real>(cell.gradients[1 + i / 3][i % 3] * part.length);
+        }
+    });
+    return values;
+}
+
+std::vector<std::size_t> face_node_table(int order) {
+    std::vector<std::size_t> table;
+    for (int code = 0; code < static_cast<int>(pec); ++code)
+        std::ranges::copy(nodes_of_face(order, code / 6, code % 6), std::back_inserter(table));
+    return table;
+}
+
+}  // namespace
+
+template <class Real>
+Stage<Real>::Stage(const Part& part)
+    : shape_(shape_for<Real>(part)),
+      launch_{runtime::ceil_div(part.owned.size(), shape_.cells), shape_.group,
+              static_cast<double>(part.owned.size() * (sizeof(Real) * (has_materials(part.model()) ? 13 : 9) + 16))},
+      field_bytes_(static_cast<double>(part.owned.size() * 6 * part.nodes() * sizeof(Real))),
+      upwind_(static_cast<Real>(part.model().upwind)),
+      ghosts_(ghosts_of(part)),
+      gradients_(part.upload<Real>("geometry", gradients_of<Real>(part, first_ghost()))),
+      links_(part.upload<std::uint32_t>("neighbours", links(part))),
+      materials_(part.upload<Real>("materials", materials(part))),
+      face_nodes_(part.upload<std::uint8_t>("face nodes", face_node_table(part.order()))),
+      fault_(part.device),
+      kernel_(build_stage<Real>(part, shape_), "maxwell_stage") {}
+
+template <class Real>
+std::vector<std::uint32_t> Stage<Real>::links(const Part& part) const {
+    const bool varied = has_materials(part.model());
+    const std::size_t first_wall = varied ? first_ghost() + ghosts_.size() : 1;
+    if (first_ghost() + ghosts_.size() + part.model().boundaries.size() > UINT32_MAX / codes)
+        throw InputError("one device can take at most 134 million cells");
+    const auto link = [&](Face face) -> std::size_t {
+        if (const Boundary* const wall = part.coupling.boundary(face)) {
+            const std::size_t own = varied ? face.cell - part.owned.first : 0;
+            return codes * (wall->impedance > 0 ? first_wall + (wall - part.model().boundaries.data()) : own) +
+                   code_of(wall->kind);
+        }
+        const auto [beyond, turn] = *part.mesh().neighbour(face);
+        const std::size_t slot =
+            part.owned.holds(beyond.cell)
+                ? beyond.cell - part.owned.first
+                : first_ghost() + (std::ranges::lower_bound(ghosts_, beyond.cell) - ghosts_.begin());
+        return codes * slot + 6 * beyond.face + turn;
+    };
+    std::vector<std::uint32_t> values(4 * first_ghost(), pec);
+    runtime::parallel_for(4 * part.owned.size(), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i)
+            values[i] = static_cast<std::uint32_t>(link({cell_in_slot(part, i / 4), static_cast<std::uint8_t>(i % 4)}));
+    });
+    return values;
+}
+
+template <class Real>
+std::vector<Real> Stage<Real>::materials(const Part& part) const {
+    std::vector<Real> values;
+    const auto add = [&](Index cell) {
+        const Material& material = part.model().material(cell);
+        values.insert(values.end(), {static_cast<Real>(1 / material.eps_r), static_cast<Real>(1 / material.mu_r),
+                                     static_cast<Real>(impedance_of(material)), 0});
+    };
+    if (has_materials(part.model())) {
+        for (std::size_t slot = 0; slot < first_ghost(); ++slot) add(cell_in_slot(part, slot));
+        std::ranges::for_each(ghosts_, add);
+    } else {
+        add(0);
+    }
+    for (const Boundary& wall : part.model().boundaries)
+        values.insert(values.end(), {0, 0, static_cast<Real>(wall.impedance / z0), 0});
+    return values;
+}
+
+template <class Real>
+void Stage<Real>::apply(const Pass<Real>& pass) {
+    runtime::Launch launch = launch_;
+    launch.bytes += (3 - pass.first_stage()) * field_bytes_;
+    kernel_(launch, pass.out, pass.base, pass.in, gradients_, links_, materials_, face_nodes_, fault_.buffer(),
+            StageScalars<Real>{pass.step, pass.for_e, pass.for_h, upwind_, 0});
+}
+
+template class Stage<float>;
+template class Stage<double>;
+
+}  // namespace fieldkiln::maxwell
