@@ -66,7 +66,8 @@ std::string no_such_group(const io::GroupName& name, const std::vector<mesh::Gro
     const auto elsewhere =
         std::ranges::find_if(groups, [&](const mesh::Group& group) { return is_called(group, name); });
     if (elsewhere != groups.end()) message += fmt::format(", which is a {} group", group_kinds[elsewhere->dimension]);
-    message += listed.empty() ? fmt::format("; it has no {} groups at all", group_kinds[dimension])
+    message += listed.empty() ? fmt::format("; no {} of it is in a group (MSH 2.2 loses groups under Mesh.SaveAll)",
+                                            group_kinds[dimension])
                               : fmt::format("; its {} groups are {}", group_kinds[dimension], fmt::join(listed, ", "));
     return text != nullptr ? message + runtime::did_you_mean(*text, names) : message;
 }

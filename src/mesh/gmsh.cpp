@@ -8,7 +8,7 @@
 namespace fieldkiln::mesh {
 namespace {
 
-constexpr const char* save_again = "save it again with 'gmsh FILE -save -format msh41 -o NEW.msh'";
+constexpr const char* save_again = "save it from Gmsh with '-format msh41'";
 
 /// Returns the major version.
 int read_format(Scanner& in) {

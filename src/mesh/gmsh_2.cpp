@@ -54,40 +54,39 @@ private:
     Group* group_ = nullptr;
 };
 
+/// The n-th number of SplitMix64 (Steele, Lea and Flood, 2014).
+std::uint64_t scrambled(std::uint64_t n) {
+    std::uint64_t value = (n + 1) * 0x9E3779B97F4A7C15;
+    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9;
+    value = (value ^ value >> 27) * 0x94D049BB133111EB;
+    return value ^ value >> 31;
+}
+
 /// For each element, the first that has the same vertices.
-std::vector<Index> first_copies(const Elements& elements, std::size_t node_total) {
+std::vector<Index> first_copies(const Elements& elements) {
     const std::size_t stride = node_count(elements.shape, elements.order);
     const std::size_t vertex_count = node_count(elements.shape, 1);
     const auto vertices = [&](Index element) { return std::span(&elements.nodes[element * stride], vertex_count); };
-    const auto sorted_vertices = [&](Index element) {
-        std::array<Index, 8> sorted{};
-        std::ranges::copy(vertices(element), sorted.begin());
-        std::ranges::sort(std::span(sorted).first(vertex_count));
-        return sorted;
-    };
-    // Copies have the same mean of their vertices' numbers.
-    const auto sum = [&](Index element) {
-        return std::accumulate(vertices(element).begin(), vertices(element).end(), std::size_t{0});
-    };
-    const Buckets buckets(
-        elements.size(), node_total, [&](Index element) { return sum(element) / vertex_count; }, sorted_vertices);
+    std::vector<std::uint64_t> hashes(elements.size());
+    for (Index element = 0; element < hashes.size(); ++element) {
+        for (const Index vertex : vertices(element)) hashes[element] += scrambled(vertex);
+    }
+    const std::vector<Index> order = order_of(hashes, 64);
     std::vector<Index> first(elements.size());
-    runtime::parallel_for(buckets.size(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t bucket = begin; bucket < end; ++bucket) {
-            const std::span<const Index> alike = buckets[bucket];
-            for (std::size_t i = 0; i < alike.size(); ++i) {
-                const bool copy = i > 0 && std::ranges::is_permutation(vertices(alike[i]), vertices(alike[i - 1]));
-                first[alike[i]] = copy ? first[alike[i - 1]] : alike[i];
-            }
-        }
-    });
+    std::iota(first.begin(), first.end(), 0);
+    for (std::size_t i = 1; i < order.size(); ++i) {
+        const Index element = order[i];
+        const Index before = order[i - 1];
+        if (hashes[element] == hashes[before] && std::ranges::is_permutation(vertices(element), vertices(before)))
+            first[element] = first[before];
+    }
     return first;
 }
 
 /// Returns the new place of every element.
-std::vector<Index> remove_copies(Elements& elements, std::size_t node_total) {
+std::vector<Index> remove_copies(Elements& elements) {
     const std::size_t stride = node_count(elements.shape, elements.order);
-    std::vector<Index> place = first_copies(elements, node_total);
+    std::vector<Index> place = first_copies(elements);
     Index kept = 0;
     for (Index element = 0; element < place.size(); ++element) {
         if (place[element] != element) {
@@ -136,7 +135,7 @@ void read_elements_2(Scanner& in, MeshBuilder& builder) {
 void merge_repeated_elements(Mesh& mesh) {
     for (int dimension = 0; dimension < 4; ++dimension) {
         if (std::ranges::count(mesh.groups, dimension, &Group::dimension) < 2) continue;
-        const std::vector<Index> place = remove_copies(mesh.elements[dimension], mesh.nodes.size());
+        const std::vector<Index> place = remove_copies(mesh.elements[dimension]);
         for (Group& group : mesh.groups) {
             if (group.dimension != dimension) continue;
             for (Index& element : group.elements) element = place[element];

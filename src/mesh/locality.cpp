@@ -33,22 +33,37 @@ constexpr auto transitions = [] {
     return table;
 }();
 
-/// How far along the curve a point of the unit cube lies.
-std::uint64_t hilbert_index(const Point& point) {
+/// Moves bit i of 21 to place 3 i.
+constexpr std::uint64_t spread(std::uint64_t bits) {
+    bits = (bits | bits << 32) & 0x001F00000000FFFF;
+    bits = (bits | bits << 16) & 0x001F0000FF0000FF;
+    bits = (bits | bits << 8) & 0x100F00F00F00F00F;
+    bits = (bits | bits << 4) & 0x10C30C30C30C30C3;
+    return (bits | bits << 2) & 0x1249249249249249;
+}
+static_assert(spread((1 << levels) - 1) == (std::uint64_t{1} << 3 * levels) / 7);
+
+/// Points are taken in batches, so that their waits for memory overlap.
+constexpr std::size_t batch = 32;
+
+/// How far along the curve points of the unit cube lie.
+std::array<std::uint64_t, batch> hilbert_indices(const std::array<Point, batch>& points) {
     constexpr double side = 1 << levels;
-    const auto bits = [&](int axis) {
-        return static_cast<unsigned>(std::min(side - 1, std::max(0.0, point[axis] * side)));
-    };
-    const unsigned x = bits(0);
-    const unsigned y = bits(1);
-    const unsigned z = bits(2);
-    std::uint64_t index = 0;
-    unsigned item = 0;
-    for (int level = levels - 1; level >= 0; --level) {
-        item = transitions[(item & ~7U) | (x >> level & 1) | (y >> level & 1) << 1 | (z >> level & 1) << 2];
-        index = index << 3 | (item & 7);
+    std::array<std::uint64_t, batch> octants{};  // three bits a level
+    for (std::size_t i = 0; i < batch; ++i) {
+        for (int axis = 0; axis < 3; ++axis)
+            octants[i] |= spread(static_cast<unsigned>(std::min(side - 1, std::max(0.0, points[i][axis] * side))))
+                          << axis;
     }
-    return index;
+    std::array<std::uint64_t, batch> indices{};
+    std::array<unsigned, batch> items{};
+    for (int level = levels - 1; level >= 0; --level) {
+        for (std::size_t i = 0; i < batch; ++i) {
+            items[i] = transitions[(items[i] & ~7U) | (octants[i] >> 3 * level & 7)];
+            indices[i] = indices[i] << 3 | (items[i] & 7);
+        }
+    }
+    return indices;
 }
 
 }  // namespace
@@ -65,18 +80,17 @@ std::vector<Index> locality_order(const std::vector<Point>& nodes, const Element
     const double scale = 1 / (largest_entry(box[1] - box[0]) * static_cast<double>(vertices));
     std::vector<std::uint64_t> indices(elements.size());
     runtime::parallel_for(indices.size(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t element = begin; element < end; ++element) {
-            Point sum{};
-            for (std::size_t i = 0; i < vertices; ++i) sum += nodes[elements.nodes[element * stride + i]] - box[0];
-            indices[element] = hilbert_index(scale * sum);
+        for (std::size_t first = begin; first < end; first += batch) {
+            const std::size_t count = std::min(batch, end - first);
+            std::array<Point, batch> centres{};
+            for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
+                for (std::size_t i = 0; i < count; ++i)
+                    centres[i] += scale * (nodes[elements.nodes[(first + i) * stride + vertex]] - box[0]);
+            }
+            std::copy_n(hilbert_indices(centres).begin(), count, &indices[first]);
         }
     });
-    const int bucket_bits = std::min(18, static_cast<int>(std::bit_width(indices.size())));
-    return Buckets(
-               indices.size(), std::size_t{1} << bucket_bits,
-               [&](Index element) { return indices[element] >> (3 * levels - bucket_bits); },
-               [&](Index element) { return indices[element]; })
-        .items();
+    return order_of(indices, 3 * levels);
 }
 
 }  // namespace fieldkiln::mesh

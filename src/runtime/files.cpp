@@ -38,6 +38,8 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     const int code = file ? (fs::is_directory(path) ? EISDIR : 0) : errno;
     if (code != 0) throw InputError(fmt::format("cannot read '{}': {}", path.string(), std::strerror(code)));
     std::string bytes;
+    std::error_code unknown_size;
+    if (const std::size_t size = fs::file_size(path, unknown_size); !unknown_size) bytes.reserve(std::min(size, limit));
     std::array<char, 1 << 16> block{};
     while (file && bytes.size() < limit) {
         file.read(block.data(), static_cast<std::streamsize>(std::min(block.size(), limit - bytes.size())));
