@@ -10,7 +10,7 @@ namespace fieldkiln::mesh {
 namespace {
 
 /// Counts are text in binary files too.
-std::size_t read_count(Scanner& in, const char* what) {
+std::size_t read_count_line(Scanner& in, const char* what) {
     const std::size_t count = in.fitting(in.text<std::uint64_t>(what), 2);
     in.end_line();
     return count;
@@ -106,7 +106,7 @@ std::vector<Index> remove_copies(Elements& elements) {
 }  // namespace
 
 void read_nodes_2(Scanner& in, MeshBuilder& builder) {
-    for (std::size_t left = read_count(in, "the number of nodes"); left > 0; --left) {
+    for (std::size_t left = read_count_line(in, "the number of nodes"); left > 0; --left) {
         builder.name_node(in.binary() ? in.next<unsigned>("a node's tag") : in.next<std::uint64_t>("a node's tag"));
         builder.read_position();
         in.end_record();
@@ -115,7 +115,7 @@ void read_nodes_2(Scanner& in, MeshBuilder& builder) {
 
 void read_elements_2(Scanner& in, MeshBuilder& builder) {
     ElementReader reader(in, builder);
-    for (std::size_t left = read_count(in, "the number of elements"); left > 0;) {
+    for (std::size_t left = read_count_line(in, "the number of elements"); left > 0;) {
         if (!in.binary()) {
             const auto tag = in.next<std::uint64_t>("an element's tag");
             reader.read_type();

@@ -121,7 +121,8 @@ void check_locates(const Tetrahedra& cells, Random& random, int trials, double t
 }  // namespace
 
 TEST_CASE("Cells and faces keep the measures of their groups, at any scale and place") {
-    const auto [scale, shift] = GENERATE(std::pair{1.0, 0.0}, std::pair{1e-9, 0.0}, std::pair{1e3, 1e5});
+    const double scale = GENERATE(1.0, 1e-9, 1e3);
+    const double shift = scale > 1 ? 1e5 : 0;
     const Mesh mesh = moved(sample_mesh("mie_order2_41_ascii"), scale, shift);
     const Tetrahedra cells(mesh);
     REQUIRE(cells.groups().size() == mesh.groups.size());
@@ -174,7 +175,7 @@ TEST_CASE("Joining opposite sides leaves no boundary") {
         };
         CHECK_THAT(join(0, 2), ContainsSubstring("must be meshed alike"));
         CHECK_THAT(join(0, 0), ContainsSubstring("opposite sides"));
-        CHECK(join(0, 1) + join(3, 2) + join(4, 5) == std::string());
+        CHECK((join(0, 1) + join(3, 2) + join(4, 5)).empty());
         CHECK(count_outer_faces(cells, 1) == 0);
         CHECK_THAT(join(0, 1), ContainsSubstring("already"));
     }

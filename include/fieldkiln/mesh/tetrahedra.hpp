@@ -17,7 +17,7 @@ struct Face {
     Index cell = 0;
     std::uint8_t face = 0;
 
-    auto operator<=>(const Face&) const = default;
+    auto operator<=>(const Face&) const = default;  // NOLINT(modernize-use-nullptr): the 0 that <=> compares with
 };
 
 /// The ways in which two faces can meet: vertex i of one is vertex `turns[turn][i]` of the other.
