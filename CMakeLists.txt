@@ -42,7 +42,7 @@ fieldkiln_part(maxwell PUBLIC fieldkiln::driver fieldkiln::numerics Eigen3::Eige
 fieldkiln_part(cli PUBLIC fieldkiln::llg fieldkiln::maxwell PRIVATE Boost::program_options)
 
 set_source_files_properties(src/driver/module.cpp PROPERTIES COMPILE_DEFINITIONS FIELDKILN_VERSION="${PROJECT_VERSION}")
-file(GLOB examples CONFIGURE_DEPENDS data/examples/*.toml)
+file(GLOB examples CONFIGURE_DEPENDS data/examples/*)
 fieldkiln_embed(fieldkiln_cli cli examples ${examples})
 
 add_executable(fieldkiln src/cli/main.cpp)

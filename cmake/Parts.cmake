@@ -24,20 +24,22 @@ function(fieldkiln_warnings target)
 endfunction()
 
 # fieldkiln_embed(TARGET PART GROUP files...)
-# Compiles text files into TARGET. <fieldkiln/PART/GROUP.hpp> declares one runtime::EmbeddedFile per file, named by
-# the file's stem, and the list `all`, in the namespace fieldkiln::PART::GROUP.
+# Compiles text files into TARGET. <fieldkiln/PART/GROUP.hpp> declares one runtime::EmbeddedFile per file, named as
+# the file is, less any .cl, and the list `all`, in the namespace fieldkiln::PART::GROUP.
 function(fieldkiln_embed target part group)
     set(stem ${PROJECT_BINARY_DIR}/generated/fieldkiln/${part}/${group})
     set(declarations "")
     set(definitions "")
     set(names "")
     foreach(file IN LISTS ARGN)
-        get_filename_component(name ${file} NAME_WE)
+        get_filename_component(name ${file} NAME)
+        string(REGEX REPLACE "\\.cl$" "" name ${name})
+        string(MAKE_C_IDENTIFIER ${name} name)
         file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${file})
         file(READ ${file} text)
         string(APPEND declarations "extern const runtime::EmbeddedFile ${name};\n")
         string(APPEND definitions
-               "constexpr runtime::EmbeddedFile ${name}{\"${path}\", R\"embedded(${text})embedded\"};\n")
+               "constexpr runtime::EmbeddedFile ${name}{\"${path}\", R\"embedded(${text})embedded\"sv};\n")
         string(APPEND names "${name}, ")
     endforeach()
     list(LENGTH ARGN count)
@@ -52,6 +54,7 @@ namespace fieldkiln::@part@::@group@ {
 ]])
     file(CONFIGURE OUTPUT ${stem}.cpp @ONLY CONTENT [[
 #include "@group@.hpp"
+using namespace std::string_view_literals;
 namespace fieldkiln::@part@::@group@ {
 @definitions@constexpr @list_type@ all{@names@};
 }

@@ -1,5 +1,6 @@
 // devices, example and help.
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fieldkiln/cli/examples.hpp>
 #include <fieldkiln/driver/common_keys.hpp>
@@ -11,7 +12,27 @@
 
 namespace fieldkiln::cli {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+/// An example is a case, and the other files with its stem.
+void copy_example(const fs::path& case_file) {
+    std::map<std::string, std::string_view> files;
+    for (const auto& [path, text] : examples::all) {
+        if (fs::path(path).stem() == case_file.stem()) files[fs::path(path).filename()] = text;
+    }
+    std::vector<std::string> names;
+    for (const auto& [file, text] : files) {
+        names.push_back(file);
+        if (fs::exists(fs::symlink_status(file)))
+            throw InputError(fmt::format("'{}' is already here; it was left as it is", file));
+    }
+    for (const auto& [file, text] : files) runtime::write_file(file, text);
+    fmt::print("wrote {}; run it with: fieldkiln run {}\n", fmt::join(names, ", "), case_file.string());
+}
+
+}  // namespace
 
 int devices_command(const driver::Modules& /*modules*/, Flags& flags) {
     if (!flags.parse()) return 0;
@@ -35,14 +56,12 @@ int example_command(const driver::Modules& /*modules*/, Flags& flags) {
     std::vector<std::string> names;
     for (const auto& [path, text] : examples::all) {
         const fs::path file = fs::path(path).filename();
+        if (file.extension() != ".toml") continue;
         names.push_back(file.stem());
         // An example starts with a one-line comment that says what it is.
         list.rows.push_back({names.back(), std::string(text.substr(2, text.find('\n') - 2))});
         if (name != names.back() && name != file) continue;
-        if (fs::exists(fs::symlink_status(file)))
-            throw InputError(fmt::format("'{}' is already here; it was left as it is", file.string()));
-        runtime::write_file(file, text);
-        fmt::print("wrote {0}; run it with: fieldkiln run {0}\n", file.string());
+        copy_example(file);
         return 0;
     }
     if (!name.empty()) {

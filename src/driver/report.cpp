@@ -15,11 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<io::Snapshot> last_snapshot(const fs::path& folder) {
-    if (!fs::exists(folder / files::collection)) return std::nullopt;
-    const auto snapshots = io::read_collection(folder / files::collection);
-    if (snapshots.empty() || !fs::exists(folder / files::fields / snapshots.back().file)) return std::nullopt;
-    return io::Snapshot{snapshots.back().time, files::fields + snapshots.back().file};
+std::vector<io::Snapshot> snapshots_in(const fs::path& folder) {
+    if (!fs::exists(folder / files::collection)) return {};
+    std::vector<io::Snapshot> snapshots = io::read_collection(folder / files::collection);
+    for (io::Snapshot& snapshot : snapshots) snapshot.file.insert(0, files::fields);
+    std::erase_if(snapshots, [&](const io::Snapshot& snapshot) { return !fs::exists(folder / snapshot.file); });
+    return snapshots;
 }
 
 std::vector<std::vector<std::string>> run_facts(const Json& summary) {
@@ -53,7 +54,7 @@ std::string page_for(const Modules& modules, const fs::path& folder) {
     if (summary.contains("error")) page.alert("The run failed: " + summary.at("error").get<std::string>());
     if (summary.at("status") == "interrupted") page.alert("The run was interrupted; --resume goes on with it.");
     for (const Json& warning : summary.at("warnings")) page.alert(warning.get<std::string>());
-    page.figures(module.figures({folder, input, summary.at("results"), last_snapshot(folder)}));
+    page.figures(module.figures({folder, input, summary.at("results"), snapshots_in(folder)}));
     for (const TextTable& table : result_tables(summary.at("results"))) {
         page.heading(table.title);
         page.table(table.header, table.rows);

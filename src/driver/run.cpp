@@ -53,6 +53,7 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
         folder.require_available(name);
     }
     for (const TablePlan& table : job.plan.tables) folder.require_available(table.file);
+    for (const std::string& name : job.plan.result_files) folder.require_available(name);
     for (const io::InputFile& file : job.input.files()) folder.require_available(file.stored_name);
     if (hooks.on_start) hooks.on_start(job);
 
@@ -67,24 +68,29 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
 
     Json summary = first_summary(job);
     Json results;
+    double result_seconds = 0;
     std::vector<std::string> warnings = job.plan.warnings;
     const runtime::Stopwatch since_first_step;
     try {
         const bool completed = loop.run(device, hooks);
-        results = simulation->results(loop.clock().time(), warnings);
+        std::vector<std::filesystem::path> result_files;
+        for (const std::string& name : job.plan.result_files) result_files.push_back(folder.claim(name));
+        const runtime::Stopwatch watch;
+        results = simulation->results(loop.clock().time(), warnings, result_files);
+        result_seconds = watch.seconds();
         summary["status"] = completed ? "completed" : "interrupted";
     } catch (const std::exception& error) {
         summary["error"] = error.what();
     }
-    const double solve_seconds =
-        since_first_step.seconds() - loop.output_seconds() - (device.build_seconds() - built_before);
+    const double output_seconds = loop.output_seconds() + result_seconds;
+    const double solve_seconds = since_first_step.seconds() - output_seconds - (device.build_seconds() - built_before);
     summary["steps"] = loop.clock().state().steps;
     summary["time"] = loop.clock().time();
     summary["dt"] = job.input.has("time.dt") ? Json(job.plan.dt) : Json();
     summary["seconds"] = {{"setup", setup_seconds},
                           {"build", device.build_seconds()},
                           {"solve", solve_seconds},
-                          {"output", loop.output_seconds()}};
+                          {"output", output_seconds}};
     summary["throughput"] = {{"value", (simulation->work_done() - work_before) / solve_seconds},
                              {"unit", job.plan.work_unit + "/s"}};
     summary["device_memory_bytes"] = device.memory_in_use();

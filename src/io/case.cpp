@@ -149,6 +149,16 @@ bool Case::has(const std::string& key) const { return data_->find(key) != nullpt
 std::size_t Case::count(const std::string& key) const { return has(key) ? require(*data_, key).as_array()->size() : 0; }
 bool Case::boolean(const std::string& key) const { return require(*data_, key).ref<bool>(); }
 
+std::vector<std::string> Case::names(const std::string& table) const {
+    std::vector<std::string> all;
+    for (const auto& entry : *require(*data_, table).as_table()) all.emplace_back(entry.first.str());
+    return all;
+}
+
+bool Case::is(const std::string& key, std::string_view word) const {
+    return require(*data_, key).value<std::string_view>() == word;
+}
+
 std::vector<std::string> Case::choices(const std::string& key) const {
     const toml::node& node = require(*data_, key);
     if (node.is_string()) return {node.ref<std::string>()};

@@ -10,6 +10,13 @@
 namespace fieldkiln::io {
 namespace {
 
+bool is_word(const toml::node& node) {
+    const std::string_view text = node.value_or(std::string_view());
+    return !text.empty() &&
+           std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-'; }) &&
+           std::isalpha(text[0]) != 0;
+}
+
 /// `key` has indices, as in "material.0.A"; `declared` is its entry in the schema.
 class Checker {
 public:
@@ -80,7 +87,13 @@ private:
                 if (!node.is_boolean()) unexpected(node, key, declared);
                 return;
             case Type::integer:
-            case Type::number: return check_numbers(node, key, declared);
+            case Type::number:
+                if (!declared.choices.empty() && is_word(node) && !data_.constants.contains(node.ref<std::string>()))
+                    return check_choice(node, key, declared);
+                return check_numbers(node, key, declared);
+            case Type::name:
+                if (!is_word(node)) unexpected(node, key, declared);
+                return;
             case Type::choice:
                 if (!node.is_array() || declared.shape.empty()) return check_choice(node, key, declared);
                 for (toml::node& item : *node.as_array()) check_choice(item, key, declared);

@@ -35,6 +35,7 @@ std::string wrapped(const std::string& text, std::size_t indent) {
 std::string expected_value(const Key& key) {
     if (key.type == Type::boolean) return "true or false";
     if (key.type == Type::file) return "the path of a file";
+    if (key.type == Type::name) return "a name of letters, digits, _ and - that starts with a letter";
     if (key.type == Type::groups) return "a list of the names or tags of mesh groups";
     if (key.type == Type::tables) return "one or more tables, each headed " + heading(key);
     if (is_table(key)) return "a table";
@@ -49,6 +50,7 @@ std::string expected_value(const Key& key) {
     const expr::Shape item(key.shape.begin() + (list ? 1 : 0), key.shape.end());
     std::string text = item.empty() ? "a " + noun : fmt::format("{} {}s", fmt::join(item, " x "), noun);
     if (list) text += item.empty() ? " or a list of them" : " or a list of such vectors";
+    if (!key.choices.empty()) text += fmt::format(", or one of \"{}\"", fmt::join(key.choices, "\", \""));
     std::vector<std::string> variables;
     if ((key.varies & expr::position_variables) != 0) variables.emplace_back("x, y, z");
     if ((key.varies & expr::only(expr::Variable::t)) != 0) variables.emplace_back("t");

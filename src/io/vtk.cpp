@@ -35,9 +35,11 @@ ArrayLocation locate(std::istream& input, const std::string& name) {
         if (line.starts_with("<ImageData")) {
             std::istringstream extent(attribute(line, "WholeExtent"));
             std::istringstream spacing(attribute(line, "Spacing"));
+            std::istringstream origin(attribute(line, "Origin"));
             for (std::size_t a = 0; a < 3; ++a) {
                 extent >> array.grid.cells[a] >> array.grid.cells[a];  // from 0 to the count
                 spacing >> array.grid.spacing[a];
+                origin >> array.grid.origin[a];
             }
         } else if (attribute(line, "Name") == name) {
             array.value_size = attribute(line, "type") == "Float32" ? 4 : 8;
@@ -66,9 +68,9 @@ void write_image(const std::filesystem::path& file, const ImageGrid& grid, const
     std::string head = fmt::format(
         "<?xml version=\"1.0\"?>\n"
         "<VTKFile type=\"ImageData\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
-        "<ImageData WholeExtent=\"{0}\" Origin=\"0 0 0\" Spacing=\"{1}\">\n<Piece Extent=\"{0}\">\n"
+        "<ImageData WholeExtent=\"{0}\" Origin=\"{3}\" Spacing=\"{1}\">\n<Piece Extent=\"{0}\">\n"
         "<CellData Vectors=\"{2}\">\n",
-        extent, fmt::join(grid.spacing, " "), names.front());
+        extent, fmt::join(grid.spacing, " "), names.front(), fmt::join(grid.origin, " "));
     for (std::size_t i = 0; i < names.size(); ++i) {
         head += fmt::format(
             "<DataArray type=\"Float{}\" Name=\"{}\" NumberOfComponents=\"3\" format=\"appended\" offset=\"{}\"/>\n",
@@ -101,13 +103,14 @@ ImageSlice read_slice(const std::filesystem::path& file, const std::string& name
     for (std::size_t a = 0; a < 2; ++a) {
         slice.size[a] = std::min(cells[slice.axes[a]], max_size);
         slice.extent[a] = static_cast<double>(cells[slice.axes[a]]) * grid.spacing[slice.axes[a]];
+        slice.origin[a] = grid.origin[slice.axes[a]];
     }
     std::array<std::size_t, 3> cell{};
     const auto is_zero = [](const std::array<double, 3>& v) { return v == std::array<double, 3>{}; };
     for (std::size_t tried = 0; tried < cells[normal] && input && std::ranges::all_of(slice.vectors, is_zero);
          ++tried) {
         cell[normal] = tried % 2 == 0 ? cells[normal] / 2 + tried / 2 : cells[normal] / 2 - (tried + 1) / 2;
-        slice.position = (static_cast<double>(cell[normal]) + 0.5) * grid.spacing[normal];
+        slice.position = grid.origin[normal] + (static_cast<double>(cell[normal]) + 0.5) * grid.spacing[normal];
         slice.vectors.clear();
         for (std::size_t pixel = 0; pixel < slice.size[0] * slice.size[1]; ++pixel) {
             const std::array<std::size_t, 2> at{pixel % slice.size[0], pixel / slice.size[0]};

@@ -156,7 +156,7 @@ std::vector<Figure> figures(const driver::RunFolder& run) {
     if (setup.scheme) add_traces(all, setup, run.path);
     if (setup.loop) add_loop(all, *setup.loop, run.path);
     for (const std::size_t axis : setup.profile_axes) add_profile(all, setup, run.path, axis);
-    if (run.snapshot) add_pictures(all, setup, run.path, *run.snapshot);
+    if (!run.snapshots.empty()) add_pictures(all, setup, run.path, run.snapshots.back());
     return all;
 }
 

@@ -117,7 +117,8 @@ public:
         if (setup_.scheme && (!statics_ || statics_->finished())) dynamics().restore(checkpoint);
     }
 
-    driver::Json results(double t, std::vector<std::string>& warnings) override {
+    driver::Json results(double t, std::vector<std::string>& warnings,
+                         std::span<const std::filesystem::path> /*files*/) override {
         driver::Json results = driver::Json::object();
         if (statics_) statics_->add_results(results, warnings);
         if (statics_ && !statics_->finished()) return results;

@@ -18,7 +18,7 @@ struct Ticks {
 std::string label_for(const Quantity& quantity, int thousands) {
     constexpr std::array prefixes{"y", "z", "a", "f", "p", "n", "\u00b5", "m", "", "k", "M", "G", "T"};
     std::string unit = quantity.unit;
-    if (thousands != 0 && unit.size() == 1 && thousands >= -8 && thousands <= 4) {
+    if (thousands != 0 && (unit.size() == 1 || unit == "Hz") && thousands >= -8 && thousands <= 4) {
         unit = prefixes[static_cast<std::size_t>(8) + thousands] + unit;
     } else if (thousands != 0) {
         unit = fmt::format("1e{}{}{}", 3 * thousands, unit.empty() ? "" : " ", unit);

@@ -12,7 +12,8 @@ constexpr double legend_width = 82;
 
 Colour colour_of(double value) {
     constexpr std::array<Colour, 3> scale{{{33, 102, 172}, {247, 247, 247}, {178, 24, 43}}};  // for -1, 0 and 1
-    const double strength = std::isnan(value) ? 0 : std::min(std::abs(value), 1.0);
+    if (std::isnan(value)) return {170, 170, 170};
+    const double strength = std::min(std::abs(value), 1.0);
     Colour colour{};
     for (std::size_t c = 0; c < 3; ++c) colour[c] = std::lerp(scale[1][c], scale[value < 0 ? 0 : 2][c], strength);
     return colour;
@@ -32,7 +33,7 @@ std::string colour_bar(double left, const Axis& y) {
 }  // namespace
 
 std::string to_svg(const Picture& picture) {
-    const auto [x, y] = picture_axes(picture.axes, picture.extent, legend_width);
+    const auto [x, y] = picture_axes(picture.axes, picture.extent, legend_width, picture.origin);
     const std::string field =
         raster(x, y, picture.size, [&](std::size_t i) { return colour_of(picture.values.at(i)); });
     return framed(picture.title, x, y, field + colour_bar(x.last + 16, y), y.first + space_below);

@@ -51,12 +51,12 @@ std::string raster(const Axis& x, const Axis& y, std::array<std::size_t, 2> size
 }
 
 std::array<Axis, 2> picture_axes(const std::array<Quantity, 2>& quantities, std::array<double, 2> extent,
-                                 double legend_width) {
+                                 double legend_width, std::array<double, 2> origin) {
     const double pixels_per_unit = std::min((figure_width - plot_left - legend_width) / extent[0], 276 / extent[1]);
     const double width = std::max(extent[0] * pixels_per_unit, 70.0);
     const double height = std::max(extent[1] * pixels_per_unit, 70.0);
-    return {Axis{quantities[0], 0, extent[0], plot_left, plot_left + width},
-            Axis{quantities[1], 0, extent[1], plot_top + height, plot_top}};
+    return {Axis{quantities[0], origin[0], origin[0] + extent[0], plot_left, plot_left + width},
+            Axis{quantities[1], origin[1], origin[1] + extent[1], plot_top + height, plot_top}};
 }
 
 }  // namespace fieldkiln::report

@@ -16,6 +16,6 @@ using Colour = std::array<double, 3>;
 
 /// True to scale, unless that would leave a side too short to read. Leaves `legend_width` free on the right.
 [[nodiscard]] std::array<Axis, 2> picture_axes(const std::array<Quantity, 2>& quantities, std::array<double, 2> extent,
-                                               double legend_width);
+                                               double legend_width, std::array<double, 2> origin = {});
 
 }  // namespace fieldkiln::report

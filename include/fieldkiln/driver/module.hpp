@@ -49,8 +49,10 @@ public:
     /// Everything that the run needs to go on bit for bit. Names that start with "run." are the driver's.
     virtual void save(io::Checkpoint& checkpoint) = 0;
     virtual void restore(const io::Checkpoint& checkpoint) = 0;
-    /// The summary's `results` at time t. Adds to `warnings` what a reader of them must know.
-    [[nodiscard]] virtual Json results(double t, std::vector<std::string>& warnings) = 0;
+    /// The summary's `results` at time t. Adds to `warnings` what a reader of them must know, and writes `files`,
+    /// those of `Plan::result_files`.
+    [[nodiscard]] virtual Json results(double t, std::vector<std::string>& warnings,
+                                       std::span<const std::filesystem::path> files) = 0;
 };
 
 struct TablePlan {
@@ -71,6 +73,7 @@ struct Plan {
     Cadence snapshots;
     /// A snapshot is one file for each of these endings. The first is the one for ParaView.
     std::vector<std::string> field_endings;
+    std::vector<std::string> result_files;  ///< written whole when the run stops
     /// Called at most once.
     std::function<std::unique_ptr<Simulation>(runtime::Device&)> create;
 };
@@ -79,8 +82,8 @@ struct Plan {
 struct RunFolder {
     std::filesystem::path path;
     const io::Case& input;
-    const Json& results;                   ///< null if the run failed
-    std::optional<io::Snapshot> snapshot;  ///< the last one; its file is relative to `path`
+    const Json& results;                  ///< null if the run failed
+    std::vector<io::Snapshot> snapshots;  ///< those that are still there; their files are relative to `path`
 };
 
 struct BenchmarkResult {

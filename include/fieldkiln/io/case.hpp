@@ -45,9 +45,14 @@ public:
     [[nodiscard]] bool has(const std::string& key) const;
     /// The number of tables in a list of them.
     [[nodiscard]] std::size_t count(const std::string& key) const;
+    /// The keys that a table holds.
+    [[nodiscard]] std::vector<std::string> names(const std::string& table) const;
     [[nodiscard]] bool boolean(const std::string& key) const;
+    /// Or a name.
     [[nodiscard]] std::string choice(const std::string& key) const { return choices(key).at(0); }
     [[nodiscard]] std::vector<std::string> choices(const std::string& key) const;
+    /// Whether a key that takes a number or a word holds this word.
+    [[nodiscard]] bool is(const std::string& key, std::string_view word) const;
     [[nodiscard]] std::int64_t integer(const std::string& key) const;
     [[nodiscard]] double number(const std::string& key) const { return numbers(key).at(0); }
     [[nodiscard]] std::optional<double> optional_number(const std::string& key) const;

@@ -10,8 +10,9 @@ namespace fieldkiln::io {
 enum class Type {
     boolean,
     integer,    ///< a whole number, or an expression that gives one
-    number,     ///< or an expression
+    number,     ///< or an expression, or one of `choices` if it has any
     choice,     ///< one of `choices`, in any letter case
+    name,       ///< letters, digits, _ and -, so that it can head a column
     file,       ///< a path, relative to the case file or, from the command line, to the current folder
     groups,     ///< a name or tag of a mesh's group, or a list of one or more
     table,      ///< [name], whose own keys follow in the schema

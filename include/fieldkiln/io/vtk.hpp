@@ -9,10 +9,11 @@
 
 namespace fieldkiln::io {
 
-/// A box of cells with its lowest corner at the origin.
+/// A box of cells.
 struct ImageGrid {
     std::array<std::size_t, 3> cells{};
     std::array<double, 3> spacing{};
+    std::array<double, 3> origin{};  ///< its lowest corner
 };
 
 /// Writes one vector per cell for each name. `values` is [name][z][y][x][component]. Names hold no markup.
@@ -25,6 +26,7 @@ struct ImageSlice {
     std::array<std::size_t, 2> axes{};  ///< which of x, y, z run across and up
     std::array<std::size_t, 2> size{};
     std::array<double, 2> extent{};
+    std::array<double, 2> origin{};
     double position = 0;                         ///< along the third axis
     std::vector<std::array<double, 3>> vectors;  ///< [up][across]
 };

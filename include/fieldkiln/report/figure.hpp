@@ -31,17 +31,18 @@ struct Plot {
     std::optional<double> marked_x;  ///< a dashed vertical line
 };
 
-/// A field of values between -1 and 1 on a rectangle whose lower left corner is the origin.
+/// A field of values between -1 and 1 on a rectangle. NaN is grey.
 struct Picture {
     std::string title;
     std::array<Quantity, 2> axes;
     std::array<double, 2> extent{};
     std::array<std::size_t, 2> size{};
-    std::vector<double> values;  ///< rows from the bottom up
+    std::vector<double> values;      ///< rows from the bottom up
+    std::array<double, 2> origin{};  ///< the lower left corner
 };
 
-/// A field of directions on such a rectangle. Hue shows the angle in the page, from red for across; white points out of
-/// the page and black into it. Lengths do not show, except that zero is grey.
+/// A field of directions on a rectangle whose lower left corner is the origin. Hue shows the angle in the page, from
+/// red for across; white points out of the page and black into it. Lengths do not show, except that zero is grey.
 struct DirectionPicture {
     std::string title;
     std::array<Quantity, 2> axes;

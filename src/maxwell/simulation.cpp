@@ -1,0 +1,169 @@
+#include "simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <nlohmann/json.hpp>
+
+#include "results.hpp"
+#include "snapshots.hpp"
+
+namespace fieldkiln::maxwell {
+namespace {
+
+/// Steps between looks at the energy, to tell in the end whether the fields have died down.
+constexpr std::uint64_t energy_stride = 32;
+
+/// A row of the table, whose energy and reading arrive apart.
+struct Row {
+    io::TableWriter* writer;
+    std::vector<double> values;
+    int awaited;
+};
+
+void append(std::vector<double>& values, const Reading& reading) {
+    for (const Fields& fields : reading.probes) {
+        for (const Point& field : {fields.e, fields.h}) values.insert(values.end(), field.begin(), field.end());
+    }
+    for (const PortState<double>& port : reading.ports) values.insert(values.end(), {port.voltage, port.current});
+    values.insert(values.end(), reading.fluxes.begin(), reading.fluxes.end());
+}
+
+template <std::floating_point Real>
+class Simulation final : public driver::Simulation {
+public:
+    Simulation(runtime::Device& device, std::shared_ptr<const Problem> problem)
+        : problem_(std::move(problem)), peaks_(problem_->runs.size()) {
+        for (std::size_t run = 0; run < problem_->runs.size(); ++run) runs_.emplace_back(device, *problem_, run);
+        if (problem_->initial) runs_[0].solver.project(problem_->initial);
+        if (const auto& wanted = problem_->resonances)
+            fit_.emplace(6, std::array{wanted->band.low, wanted->band.high}, problem_->dt);
+    }
+
+    void advance(double t, double dt) override {
+        if (fit_ && t >= problem_->resonances->from) sample_probe(t);
+        for (std::size_t i = 0; i < runs_.size(); ++i) {
+            if (problem_->has_transforms() && steps_ % energy_stride == 0)
+                runs_[i].solver.energy([this, i](double energy) { peaks_[i] = std::max(peaks_[i], energy); });
+            runs_[i].monitors.before_step(t, dt);
+            runs_[i].solver.step(t, dt);
+        }
+        ++steps_;
+        stages_ += runs_.size() * runs_[0].solver.stages();
+    }
+
+    double work_done() const override { return static_cast<double>(stages_) * static_cast<double>(problem_->dofs()); }
+
+    void record(std::size_t /*table*/, double t, io::TableWriter& writer) override {
+        const auto row = std::make_shared<Row>(Row{&writer, {t, 0}, 2});
+        runs_[0].solver.energy([this, row](double energy) {
+            row->values[1] = energy;
+            deliver(*row);
+        });
+        runs_[0].monitors.read([this, row](const Reading& reading) {
+            append(row->values, reading);
+            deliver(*row);
+        });
+    }
+
+    void flush() override {
+        for (Run& run : runs_) {
+            run.monitors.flush();
+            run.solver.flush();
+        }
+        if (overflow_) {
+            throw Error(
+                fmt::format("the energy is too large for this precision at t = {:.6g} s; the run is unstable, or its "
+                            "sources are too strong",
+                            *overflow_));
+        }
+    }
+
+    void write_fields(std::span<const std::filesystem::path> files, double /*t*/) override {
+        if (!snapshots_) snapshots_.emplace(problem_->coupling, problem_->slice);
+        snapshots_->write(runs_[0].solver.fields(), files[0], files[1]);
+    }
+
+    void save(io::Checkpoint& checkpoint) override {
+        for (Run& run : runs_) {
+            run.solver.save(checkpoint, run.prefix);
+            run.monitors.save(checkpoint, run.prefix);
+        }
+        checkpoint.put("steps", std::vector{steps_});
+        checkpoint.put("peak_energies", peaks_);
+        if (fit_) checkpoint.put("resonance_signal", fit_->pack());
+    }
+
+    void restore(const io::Checkpoint& checkpoint) override {
+        for (Run& run : runs_) {
+            run.solver.restore(checkpoint, run.prefix);
+            run.monitors.restore(checkpoint, run.prefix);
+        }
+        steps_ = checkpoint.get<std::uint64_t>("steps", 1)[0];
+        peaks_ = checkpoint.get<double>("peak_energies", runs_.size());
+        if (fit_) fit_->unpack(checkpoint.get<double>("resonance_signal"));
+    }
+
+    driver::Json results(double t, std::vector<std::string>& warnings,
+                         std::span<const std::filesystem::path> files) override {
+        Findings findings{.time = t, .energies = std::vector<double>(runs_.size()), .peak_energies = peaks_};
+        for (std::size_t i = 0; i < runs_.size(); ++i) {
+            runs_[i].solver.energy([&findings, i](double energy) { findings.energies[i] = energy; });
+            runs_[i].solver.flush();
+            findings.spectra.push_back(runs_[i].monitors.spectra());
+        }
+        findings.surface_spectrum = [this](std::size_t transform, std::size_t frequency) {
+            return runs_[0].monitors.surface_spectrum(transform, frequency);
+        };
+        if (fit_) findings.resonances = fit_->fit();
+        return write_results(*problem_, findings, files, warnings);
+    }
+
+private:
+    struct Run {
+        Run(runtime::Device& device, const Problem& problem, std::size_t run)
+            : prefix(problem.driven.empty() ? "" : fmt::format("port{}.", problem.driven[run] + 1)),
+              solver(device, problem.coupling, problem.runs[run]),
+              monitors(device, solver, problem.coupling, problem.watch_of(run)) {}
+
+        std::string prefix;
+        Solver<Real> solver;
+        Monitors<Real> monitors;
+    };
+
+    void sample_probe(double t) {
+        runs_[0].monitors.read([this, t](const Reading& reading) {
+            const auto& [e, h] = reading.probes[problem_->resonances->probe];
+            fit_->add(t, std::array{e[0], e[1], e[2], z0 * h[0], z0 * h[1], z0 * h[2]});
+        });
+    }
+
+    void deliver(Row& row) {
+        if (--row.awaited > 0 || overflow_) return;
+        if (std::ranges::all_of(row.values, [](double value) { return std::isfinite(value); }))
+            return row.writer->add_row(row.values);
+        overflow_ = row.values[0];
+    }
+
+    std::shared_ptr<const Problem> problem_;
+    std::deque<Run> runs_;
+    std::vector<double> peaks_;  ///< of the energy, for each run
+    std::optional<numerics::ResonanceFit> fit_;
+    std::optional<Snapshots> snapshots_;
+    std::optional<double> overflow_;  ///< the time of the first row that was not finite
+    std::uint64_t steps_ = 0;
+    std::uint64_t stages_ = 0;  ///< taken by this object
+};
+
+}  // namespace
+
+std::unique_ptr<driver::Simulation> make_simulation(runtime::Device& device, std::shared_ptr<const Problem> problem,
+                                                    runtime::Precision precision) {
+    return runtime::with_precision(precision, [&]<class Real>(Real) -> std::unique_ptr<driver::Simulation> {
+        return std::make_unique<Simulation<Real>>(device, std::move(problem));
+    });
+}
+
+}  // namespace fieldkiln::maxwell
