@@ -126,11 +126,11 @@ Port read_port(const Entry& entry, const Model& model) {
 
 /// Records the frequency at which it is matched.
 Boundary port_boundary(const Entry& entry, const Port& port, std::span<const Signal> signals) {
-    const std::optional<Band> band = signals.empty() ? std::nullopt : signals[0].band;
-    if (!entry.has("frequency") && !band && port.cutoff > 0)
+    const double middle = signals.empty() ? 0 : signals[0].band.value_or(Band{}).centre();
+    if (!entry.has("frequency") && middle == 0 && port.cutoff > 0)
         entry.fail("frequency", "missing; expected the frequency at which to absorb, since no waveform gives one");
     // A TEM line is matched at any frequency.
-    const double frequency = entry.number("frequency", band ? band->centre() : 1);
+    const double frequency = entry.number("frequency", middle > 0 ? middle : 1);
     return entry.blame("frequency", [&] { return port.boundary(frequency); });
 }
 

@@ -71,9 +71,11 @@ class Fieldkiln:
         return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
     def assert_same_run(self, first, second):
+        data_files = (".csv", ".vti", ".vtu", ".pvd", ".ovf", ".s2p")
+
         def data(out):
             return {
-                name: text for name, text in self.files(out).items() if name.endswith((".csv", ".vti", ".pvd", ".ovf"))
+                name: text for name, text in self.files(out).items() if name.endswith(data_files)
             }
 
         assert data(first) == data(second)
