@@ -56,7 +56,7 @@ std::vector<std::pair<std::string, std::string>> facts(const Problem& problem, c
 }
 
 driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runtime::Precision precision) {
-    driver::Plan plan{.work_unit = "DOF-stages"};
+    driver::Plan plan{.work_unit = stage_unit};
     const Entry root(input, "");
     const auto shared = std::make_shared<Problem>();
     Problem& problem = *shared;

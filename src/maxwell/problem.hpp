@@ -35,8 +35,8 @@ struct Problem {
     };
 
     std::shared_ptr<const Coupling> coupling;
-    std::function<std::function<Fields(const Point&)>()> initial;  ///< may be empty
-    std::vector<Signal> signals;                                   ///< those of the sources, then of the ports
+    FieldFunctions initial;       ///< may be empty
+    std::vector<Signal> signals;  ///< those of the sources, then of the ports
     std::vector<IncidentWave> plane_waves;
     /// Each gets fields of its own: one for each of `driven`, or else just one. Tables and snapshots show the first.
     std::vector<Sources> runs;

@@ -7,6 +7,7 @@
 #include <fieldkiln/maxwell/far_field.hpp>
 #include <fieldkiln/runtime/text.hpp>
 
+#include "face_set.hpp"
 #include "read_case.hpp"
 
 namespace fieldkiln::maxwell {
@@ -78,6 +79,7 @@ void read_pattern(const Entry& section, Problem& problem) {
     if (!problem.plane_waves.empty() && (problem.signals.size() > 1 || problem.initial))
         section.fail("",
                      "a cross-section needs the plane wave to be the only source, and the fields to start from zero");
+    if (!is_closed(problem.mesh(), section.faces(problem.mesh()))) section.fail("groups", "the surface must be closed");
     const Surface surface = read_surface(section, problem);
     section.blame("groups", [&] { check_far_field_surface(*problem.coupling, surface); });
     const std::vector<double> frequencies = read_frequencies(section, problem.signals);
