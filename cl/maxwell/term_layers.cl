@@ -1,11 +1,14 @@
 // A uniaxial perfectly matched layer, as a filter on the rate R of each component. With p = shift - i w, that of x is
 //     R (p / (p + s_y)) ((p + s_x) / (p + s_z)),
 // and each factor has one memory field. Since it acts on the rate, it matches lossy and dispersive media too.
+// The points are those of a quadrature rule, which keeps the filter symmetric: at interpolation points it is unstable.
 //
 // Needs:   field.cl, dense.cl, deformation.cl, pointwise.cl
 // Defines: MIDPOINT (leapfrog), CURVED (some cell of the layers is)
 // Layout:  rates[slot][point] = (s_x, s_y, s_z, shift); memory[slot][factor][point][component]; corners[slot]
-// Traffic: 9 values per unknown, and the rates
+// Traffic: 3 values per unknown, 6 for each component at a point, and the rates
+
+#define FACTOR_VALUES (6 * POINTS)
 
 // Advances dm/dt = R - decay m, where `change` is weight R, and returns the weight times the m that drove the stage.
 INLINE Field remembered(global const real* before, global real* after, const bool first_stage, const Field weight,
@@ -20,13 +23,13 @@ INLINE Field absorbed(global const real* before, global real* after, const bool 
                       const real4 rates, const Field change) {
     const Field own = both(rates), next = next_axis(own), last = last_axis(own);
     const Field lost = next * remembered(before, after, first_stage, weight, next + rates.w, change);
-    return (own - last) * remembered(before + CELL_VALUES, after + CELL_VALUES, first_stage, weight, last + rates.w,
+    return (own - last) * remembered(before + FACTOR_VALUES, after + FACTOR_VALUES, first_stage, weight, last + rates.w,
                                      change - lost) -
            lost;
 }
 
-#define ABSORBED(change)                                                                                           \
-    absorbed(before + 2 * CELL_VALUES * slot + 6 * point, after + 2 * CELL_VALUES * slot + 6 * point, first_stage, \
+#define ABSORBED(change)                                                                                               \
+    absorbed(before + 2 * FACTOR_VALUES * slot + 6 * point, after + 2 * FACTOR_VALUES * slot + 6 * point, first_stage, \
              each(for_e, for_h), ((global const real4*)rates)[slot * POINTS + point], change)
 #define DEFORMATION deformation_at(corners + 48 * slot, vload4(point, points))
 

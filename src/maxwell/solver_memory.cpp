@@ -20,8 +20,9 @@ std::vector<runtime::MemoryNeed> solver_memory(const Coupling& coupling, const S
     add("curvature", 2, 50 * curved_cells(coupling.mesh(), all).size());
     std::size_t layer_cells = 0;
     for (const Layer& layer : model.layers) layer_cells += layer.cells.size();
-    add("layers", 2, 12 * nodes * layer_cells);
-    add("layer rates", 1, 4 * nodes * layer_cells);
+    const std::size_t layer_points = mesh::tetrahedron_quadrature(2 * model.order).points.size() * layer_cells;
+    add("layers", 2, 12 * layer_points);
+    add("layer rates", 1, 4 * layer_points);
     for (const auto& [poles, cells] : lossy_cells(model, all)) {
         add("poles", 2, 6 * poles * nodes * cells.size());
         add("media", 1, (3 + 3 * poles) * cells.size());

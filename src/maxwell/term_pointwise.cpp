@@ -1,7 +1,6 @@
 // The two terms that act at points within a cell: curvature and absorbing layers.
 #include <fmt/core.h>
 
-#include <Eigen/LU>
 #include <fieldkiln/maxwell/kernels.hpp>
 
 #include "terms.hpp"
@@ -77,10 +76,11 @@ LayerCells layer_cells(const Part& part, std::span<const mesh::Barycentric> poin
 template <class Real>
 class Layers final : public Term<Real> {
 public:
-    Layers(const Part& part, const LayerCells& layer, std::span<const mesh::Barycentric> points)
-        : tables_(part, layer.cells, layer.curved, points, values_at(part.order(), points).inverse(), 9 + 4.0 / 6),
+    Layers(const Part& part, const LayerCells& layer, const mesh::Quadrature<4>& rule)
+        : tables_(part, layer.cells, layer.curved, rule.points, projection_matrix(part.order(), rule),
+                  3 + (6 + 4.0 / 6) * static_cast<double>(rule.points.size()) / static_cast<double>(part.nodes())),
           rates_(part.upload<Real>("layer rates", layer.rates)),
-          history_(part, "layers", 12 * part.nodes() * layer.cells.size()),
+          history_(part, "layers", 12 * rule.points.size() * layer.cells.size()),
           kernel_(part.device.build<Real>(tables_.program(part, kernels::term_layers)
                                               .define("CURVED", layer.curved)
                                               .define("MIDPOINT", part.model().integrator == Integrator::leapfrog)),
@@ -113,9 +113,9 @@ void add_curvature(Terms<Real>& terms, const Part& part) {
 
 template <class Real>
 void add_layers(Terms<Real>& terms, const Part& part) {
-    const std::vector<mesh::Barycentric> points = interpolation_points(part.order());
-    const LayerCells layer = layer_cells(part, points);
-    if (!layer.cells.empty()) terms.push_back(std::make_unique<Layers<Real>>(part, layer, points));
+    const mesh::Quadrature<4> rule = mesh::tetrahedron_quadrature(2 * part.order());
+    const LayerCells layer = layer_cells(part, rule.points);
+    if (!layer.cells.empty()) terms.push_back(std::make_unique<Layers<Real>>(part, layer, rule));
 }
 
 template void add_curvature(Terms<float>&, const Part&);
