@@ -1,11 +1,11 @@
 // The numerical flux, and the tables that both forms of the stage read.
 //
 // Needs:   field.cl
-// Defines: FACE_NODES; MATERIALS (they differ between cells); PMC_WALLS, OPEN_WALLS (there are such boundaries)
+// Defines: FACE_NODES; MATERIALS (they differ between cells); PMC_WALLS, OPEN_WALLS, PERIODIC (there are such boundaries)
 // Layout:  gradients[cell][vertex 1 to 3][axis], of the barycentric coordinates
-//          links[cell][face] = 32 index + code; a code below PEC is 6 face + turn of the neighbour `index`
+//          links[cell][face] = 32 index + code; a code below PEC is 4 turn + face of the neighbour `index`
 //          materials[MATERIALS ? cell : 0] = (1/eps, 1/mu, Z, 0); an open wall's `index` is the material beyond it
-//          face_nodes[6 face + turn][node of the face] is a node of the cell
+//          face_nodes[turn][node of the face][face] is a node of the cell
 
 #define PEC 24
 #define PMC 25
@@ -13,6 +13,13 @@
 
 INLINE uint code_of(const uint link) { return link % 32; }
 INLINE uint index_of(const uint link) { return link / 32; }
+
+// The cell's node for a node of the face that `code` names; some node, if it names a wall.
+INLINE uint node_of(global const uchar* face_nodes, const uint code, const uint node) {
+    if (!GPU) return face_nodes[4 * (code / 4 % 6 * FACE_NODES) + code % 4 + 4 * (size_t)node];
+    const uint turn = PERIODIC ? min(code / 4, 5u) : 0;
+    return ((global const uint*)face_nodes)[turn * FACE_NODES + node] >> 8 * (code % 4) & 255;
+}
 
 INLINE real4 material_of(global const real* materials, const size_t cell) {
     return ((global const real4*)materials)[MATERIALS ? cell : 0];

@@ -15,54 +15,67 @@
 #define ZERO_START (TRACE_START + CELLS * TRACE_STRIDE)
 #define FACE_STRIDE 9  // in real4: two for each face, and one against bank conflicts
 
-#define ROUNDS(count) CEIL_DIV(CELLS*(count), GROUP)
-// The tasks of this work-item, of `count` for each cell.
-#define FOR_ROUNDS(count)                                                                 \
-    _Pragma("unroll") for (uint round = 0, task = get_local_id(0); round < ROUNDS(count); \
-                           ++round,                                                       \
-                           task += GROUP) if ((round + 1) * GROUP <= CELLS * (count) || task < CELLS * (count))
-
-INLINE uint trace_place(const uint task) {
-    return TRACE_START + 6 * task + task / TRACES * (TRACE_STRIDE - 6 * TRACES);
-}
+// Deals out `count` tasks for each cell. A work-item keeps its place within a cell, so that from round to round its
+// addresses move by constants.
+#define CHUNKS(count) CEIL_DIV(count, GROUP)
+#define WIDTH(count) CEIL_DIV(count, CHUNKS(count))
+#define ABREAST(count) (GROUP / WIDTH(count) < CELLS ? GROUP / WIDTH(count) : CELLS)
+#define ROUNDS(count) (CEIL_DIV(CELLS, ABREAST(count)) * CHUNKS(count))
+#define FOR_ROUNDS(count)                                                                                      \
+    _Pragma("unroll") for (int round = 0, width = WIDTH(count), abreast = ABREAST(count), chunks = CHUNKS(count); \
+                           round < ROUNDS(count); ++round)                                                     \
+        if ((abreast * width == GROUP || item < abreast * width) && (CELLS_DONE + abreast <= CELLS || CELL < CELLS) && \
+            (TASKS_DONE + width <= (count) || TASK < (count)))
+#define CELLS_DONE (round / chunks * abreast)
+#define TASKS_DONE (round % chunks * width)
+#define CELL ((size_t)(item / width) + CELLS_DONE)
+#define TASK ((size_t)(item % width) + TASKS_DONE)
 
 kernel GROUP_SIZE(GROUP) void maxwell_stage(STAGE_PARAMETERS) {
     local real store[ZERO_START + 6] __attribute__((aligned(16)));
     local real4 faces[CELLS * FACE_STRIDE];
     const uint item = get_local_id(0), first = get_group_id(0) * CELLS;
     const size_t start = (size_t)first * CELL_VALUES;
+    links += 4 * (size_t)first;
 
     uint link_of[ROUNDS(TRACES)];
-    FOR_ROUNDS(TRACES) link_of[round] = links[4 * (size_t)first + task / FACE_NODES];
-    FOR_ROUNDS(PAIRS) stage_pair(store + 2 * task + task / PAIRS * (FIELD_STRIDE - CELL_VALUES), in + start + 2 * task);
+    FOR_ROUNDS(TRACES) link_of[round] = links[4 * CELL + (uint)TASK / FACE_NODES];
+    FOR_ROUNDS(PAIRS) stage_pair(store + CELL * FIELD_STRIDE + 2 * TASK, in + start + CELL * CELL_VALUES + 2 * TASK);
     if (item < 6) store[ZERO_START + item] = 0;
 #if PREFETCH_BASE
     for (uint line = item * 32 * 4 / sizeof(real); line < CELLS * CELL_VALUES; line += GROUP * 32 * 4 / sizeof(real))
         asm volatile("prefetch.global.L2 [%0];" ::"l"(base + start + line));
 #endif
+#if VARIANT & 1
+    {
+        const size_t ahead = min(first + AHEAD * CELLS, (uint)(get_num_groups(0) - 1) * CELLS);
+        for (uint line = item * 32 * 4 / sizeof(real); line < CELLS * CELL_VALUES; line += GROUP * 32 * 4 / sizeof(real))
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(in + ahead * CELL_VALUES + line));
+        if (item * 32 < CELLS * 4) asm volatile("prefetch.global.L2 [%0];" ::"l"(links + 4 * (ahead - first) + item * 32));
+        if (item * 128 < CELLS * 9 * sizeof(real)) asm volatile("prefetch.global.L2 [%0];" ::"l"(gradients + 9 * ahead + item * 128 / sizeof(real)));
+    }
+#endif
 
-    FOR_ROUNDS(4) {
-        const uint cell = task / 4, face = task % 4;
+    if (item < 4 * CELLS) {
+        const uint cell = item / 4, face = item % 4;
         const real4 gradient = gradient_of(gradients, first + cell, face);
         const real4 material = material_of(materials, first + cell);
         const real scale = face == 0 ? scalars.for_e * material.x : scalars.for_h * material.y;
-        faces[cell * FACE_STRIDE + 2 * face] = (real4)(gradient.xyz, scale);
-        faces[cell * FACE_STRIDE + 2 * face + 1] =
-            flux_weights(materials, first + cell, links[4 * (size_t)first + task], gradient, scalars.upwind);
+        faces[cell * FACE_STRIDE + 2 * face] = (real4)(gradient.x, gradient.y, gradient.z, scale);
+        faces[cell * FACE_STRIDE + 2 * face + 1] = flux_weights(materials, first + cell, links[item], gradient, scalars.upwind);
     }
 
     uint beyond[ROUNDS(TRACES)];
     FOR_ROUNDS(TRACES) {
-        const uint code = code_of(link_of[round]), cell = index_of(link_of[round]);
-        const uint node = face_nodes[min(code, PEC - 1u) * FACE_NODES + task % FACE_NODES];
-        const bool fetched = code < PEC && cell - first >= CELLS;
-        beyond[round] = fetched      ? trace_place(task)
-                        : code < PEC ? (cell - first) * FIELD_STRIDE + 6 * node
-                                     : ZERO_START;
-        global const real* trace = in + (size_t)cell * CELL_VALUES + 6 * node;
+        const uint code = code_of(link_of[round]), neighbour = index_of(link_of[round]);
+        const uint node = node_of(face_nodes, code, (uint)TASK % FACE_NODES);
+        const uint place = TRACE_START + CELL * TRACE_STRIDE + 6 * TASK;
+        const bool fetched = code < PEC && neighbour - first >= CELLS;
+        beyond[round] = fetched ? place : code < PEC ? (neighbour - first) * FIELD_STRIDE + 6 * node : ZERO_START;
+        global const real* trace = in + (size_t)neighbour * CELL_VALUES + 6 * node;
 #pragma unroll
         for (int i = 0; i < 6; i += 2) {
-            if (fetched) stage_pair(store + beyond[round] + i, trace + i);
+            if (fetched) stage_pair(store + place + i, trace + i);
         }
     }
     close_staging_batch();
@@ -70,18 +83,17 @@ kernel GROUP_SIZE(GROUP) void maxwell_stage(STAGE_PARAMETERS) {
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_ROUNDS(TRACES) {
-        const uint cell = task / TRACES, face = task % TRACES / FACE_NODES;
-        const uint own = cell * FIELD_STRIDE + 6 * face_nodes[5 * FACE_NODES * face + task % TRACES];
-        const Field jump = LOAD_FIELD(local, store + beyond[round]) - LOAD_FIELD(local, store + own);
-        local const real4* weights = faces + cell * FACE_STRIDE + 2 * face;
-        const Field result = flux(weights[0], weights[1], jump);
-        STORE_FIELD(local, store + trace_place(task), result);
+        const uint face = (uint)TASK / FACE_NODES;
+        local const real* own = store + CELL * FIELD_STRIDE + 6 * node_of(face_nodes, face, (uint)TASK % FACE_NODES);
+        local const real4* weights = faces + CELL * FACE_STRIDE + 2 * face;
+        const Field result = flux(weights[0], weights[1], LOAD_FIELD(local, store + beyond[round]) - LOAD_FIELD(local, own));
+        STORE_FIELD(local, store + TRACE_START + CELL * TRACE_STRIDE + 6 * TASK, result);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
 #if EARLY_BASE
     real2 held[ROUNDS(PAIRS)];
-    FOR_ROUNDS(PAIRS) held[round] = PAIR(global const, base + start, task);
+    FOR_ROUNDS(PAIRS) held[round] = PAIR(global const, base + start + CELL * CELL_VALUES, TASK);
 #endif
     if (item < 6 * CELLS) {
         const uint cell = item / 6, component = item % 6, magnetic = component / 3;
@@ -107,12 +119,12 @@ kernel GROUP_SIZE(GROUP) void maxwell_stage(STAGE_PARAMETERS) {
     }
 #if !EARLY_BASE
     real2 held[ROUNDS(PAIRS)];
-    FOR_ROUNDS(PAIRS) held[round] = PAIR(global const, base + start, task);
+    FOR_ROUNDS(PAIRS) held[round] = PAIR(global const, base + start + CELL * CELL_VALUES, TASK);
 #endif
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_ROUNDS(PAIRS) {
-        local const real* change = store + TRACE_START + task / PAIRS * (TRACE_STRIDE - CELL_VALUES);
-        PAIR(global, out + start, task) = held[round] + PAIR(local const, change, task);
+        const real2 change = PAIR(local const, store + TRACE_START + CELL * TRACE_STRIDE, TASK);
+        PAIR(global, out + start + CELL * CELL_VALUES, TASK) = held[round] + change;
     }
 }

@@ -28,7 +28,7 @@ std::size_t local_stride(std::size_t nodes, std::size_t real_size) {
 template <class Real>
 typename Stage<Real>::Shape shape_for(const Part& part) {
     const runtime::DeviceInfo& device = part.device.info();
-    if (!device.gpu) return {16, 1};
+    if (!device.gpu) return {(std::size_t)knob("K_CELLS", 16), 1};
     const std::size_t cell_bytes = sizeof(Real) * (local_stride(part.nodes(), sizeof(Real)) +
                                                    local_stride(4 * face_nodes(part.order()), sizeof(Real)) + 37);
     const std::size_t cells = std::clamp<std::size_t>(
@@ -38,6 +38,15 @@ typename Stage<Real>::Shape shape_for(const Part& part) {
 }
 
 bool has_materials(const Model& model) { return !model.material_of.empty() && model.materials.size() > 1; }
+
+bool has_turns(const Part& part) {
+    for (Index cell = part.owned.first; cell < part.owned.last; ++cell) {
+        for (std::uint8_t face = 0; face < 4; ++face) {
+            if (part.mesh().neighbour({cell, face}).value_or(mesh::Neighbour{}).turn != 0) return true;
+        }
+    }
+    return false;
+}
 
 template <class Real>
 runtime::Program build_stage(const Part& part, const typename Stage<Real>::Shape& shape) {
@@ -57,6 +66,8 @@ runtime::Program build_stage(const Part& part, const typename Stage<Real>::Shape
         .define("TRACE_STRIDE", local_stride(4 * face_nodes(part.order()), sizeof(Real)))
         .define("ASYNC_PTX", runtime::quirks::has_async_copy(device) && knob("K_ASYNC", 1))
         .define("MATERIALS", has_materials(part.model()))
+        .define("PERIODIC", has_turns(part))
+        .define("AHEAD", knob("K_AHEAD", 0))
         .define("PMC_WALLS", has(Boundary::Kind::pmc))
         .define("OPEN_WALLS", has(Boundary::Kind::open));
     source.define("EARLY_BASE", knob("K_EARLY", 0))
@@ -99,9 +110,13 @@ std::vector<Real> gradients_of(const Part& part, std::size_t slots) {
 }
 
 std::vector<std::size_t> face_node_table(int order) {
-    std::vector<std::size_t> table;
-    for (int code = 0; code < static_cast<int>(pec); ++code)
-        std::ranges::copy(nodes_of_face(order, code / 6, code % 6), std::back_inserter(table));
+    std::vector<std::size_t> table(pec * face_nodes(order));
+    for (int turn = 0; turn < 6; ++turn) {
+        for (int face = 0; face < 4; ++face) {
+            const std::vector<std::size_t> nodes = nodes_of_face(order, face, turn);
+            for (std::size_t i = 0; i < nodes.size(); ++i) table[4 * (turn * nodes.size() + i) + face] = nodes[i];
+        }
+    }
     return table;
 }
 
@@ -139,7 +154,7 @@ std::vector<std::uint32_t> Stage<Real>::links(const Part& part) const {
             part.owned.holds(beyond.cell)
                 ? beyond.cell - part.owned.first
                 : first_ghost() + (std::ranges::lower_bound(ghosts_, beyond.cell) - ghosts_.begin());
-        return codes * slot + 6 * beyond.face + turn;
+        return codes * slot + 4 * turn + beyond.face;
     };
     std::vector<std::uint32_t> values(4 * first_ghost(), pec);
     runtime::parallel_for(4 * part.owned.size(), [&](std::size_t begin, std::size_t end) {
