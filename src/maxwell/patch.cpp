@@ -42,7 +42,7 @@ ReferenceCell::ReferenceCell(int order) {
                                                   static_cast<int>(std::ranges::find(own, node) - own.begin()));
         }
     }
-    const mesh::Quadrature<4> rule = mesh::tetrahedron_quadrature(2 * order + 1);
+    const mesh::Quadrature<4> rule = mesh::tetrahedron_quadrature(2 * order);
     points = rule.points;
     values = MatrixXd(values_at(order, points)) * to_bernstein;
     for (Eigen::Index point = 0; point < values.rows(); ++point) values.row(point) *= std::sqrt(rule.weights[point]);
