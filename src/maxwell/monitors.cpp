@@ -59,7 +59,7 @@ std::string surface_name(const std::string& prefix, std::size_t index) {
 std::vector<runtime::MemoryNeed> monitor_memory(const Coupling& coupling, const Watch& watch,
                                                 runtime::Precision precision) {
     std::vector<runtime::MemoryNeed> needs;
-    const ReadingPlan plan(coupling, {0, static_cast<Index>(coupling.mesh().size())}, watch);
+    const ReadingPlan plan(coupling, {0, static_cast<Index>(coupling.mesh().size())}, watch, {});
     if (plan.quantities > 0) needs.push_back({"monitor readings", plan.bytes(precision)});
     for (const Watch::Transform& transform : watch.transforms)
         needs.push_back({"surface transforms", transform_bytes(coupling.model().order, transform, precision)});
@@ -96,7 +96,7 @@ Monitors<Real>::Monitors(runtime::Device& device, Solver<Real>& solver, std::sha
     : state_(new State{solver, std::move(coupling), checked(std::move(watch))}) {
     State& s = *state_;
     s.sums.resize(2 * s.watch.frequencies.size() * linear_quantities(s.watch));
-    const ReadingPlan plan(*s.coupling, solver.owned(), s.watch);
+    const ReadingPlan plan(*s.coupling, solver.owned(), s.watch, solver.sources());
     if (plan.quantities == 0 && s.watch.transforms.empty()) return;
     const runtime::Program program = device.build<Real>(monitor_source());
     if (plan.quantities > 0) s.readings.emplace(device, program, s.coupling->model().order, plan);
@@ -111,9 +111,9 @@ template <std::floating_point Real>
 void Monitors<Real>::read(std::function<void(const Reading&)> receive) {
     State& s = *state_;
     if (!s.readings) return receive({});
-    s.readings->queue(s.solver.fields(), true, [&s, receive = std::move(receive)](std::span<const double> values) {
-        receive(reading_of(s.watch, values));
-    });
+    s.readings->queue(
+        s.solver.fields(), s.solver.time(), true,
+        [&s, receive = std::move(receive)](std::span<const double> values) { receive(reading_of(s.watch, values)); });
 }
 
 // The trapezoidal rule over every step, which no content of the fields can alias.
@@ -122,7 +122,7 @@ void Monitors<Real>::before_step(double t, double dt) {
     State& s = *state_;
     const double weight = (s.last_step + dt) / 2;
     if (!s.sums.empty()) {
-        s.readings->queue(s.solver.fields(), false,
+        s.readings->queue(s.solver.fields(), t, false,
                           [&s, t, weight](std::span<const double> values) { s.add(values, t, weight); });
     }
     for (SurfaceTransform<Real>& surface : s.surfaces) surface.add(s.solver.fields().values, s.samples, t, weight);

@@ -16,9 +16,9 @@ std::vector<double> face_mass(int order) {
 
 }  // namespace
 
-ReadingPlan::ReadingPlan(const Coupling& coupling, CellRange owned, const Watch& watch) {
+ReadingPlan::ReadingPlan(const Coupling& coupling, CellRange owned, const Watch& watch, const Sources& drive) {
     for (const mesh::Location& probe : watch.probes) add_probe(coupling, owned, probe);
-    for (const Port& port : watch.ports) add_port(coupling, owned, port);
+    for (const Port& port : watch.ports) add_port(coupling, owned, port, drive);
     linear_rows = rows.size();
     for (const Surface& surface : watch.fluxes) end_quantity(traces.add(coupling, owned, surface) / z0);
 }
@@ -39,29 +39,10 @@ void ReadingPlan::add_probe(const Coupling& coupling, CellRange owned, const mes
     }
 }
 
-// V is the integral of E . e over the norm, and I that of H . (inward x e).
-void ReadingPlan::add_port(const Coupling& coupling, CellRange owned, const Port& port) {
-    const int order = coupling.model().order;
-    const mesh::Quadrature<3> rule = mesh::triangle_quadrature(2 * order + 2);
-    const Matrix values = face_values(order, rule);
-    std::array<Terms, 2> terms;
-    for (const Face face : port.faces) {
-        if (!owned.holds(face.cell)) continue;
-        Matrix sums = Matrix::Zero(values.cols(), 6);
-        for (Eigen::Index row = 0; const FacePoint& point : points_on(coupling.mesh(), face, rule)) {
-            const Vector e = point.area.norm() * vector_of(port.e(face, point_of(point.position)));
-            const Eigen::Matrix3d physical = to_physical(coupling.mesh(), point.location);
-            Eigen::RowVector<double, 6> both;
-            both << e.transpose() * physical / port.norm, vector_of(port.inward).cross(e).transpose() * physical / z0;
-            sums += values.row(row++).transpose().lazyProduct(both);
-        }
-        for (Eigen::Index row = 0; const std::size_t node : nodes_of_face(order, face.face)) {
-            for (int i = 0; i < 6; ++i)
-                terms[i / 3].emplace_back(place_of(order, owned, face.cell, node) + i, sums(row, i));
-            ++row;
-        }
-    }
-    for (const Terms& quantity : terms) add_linear(quantity);
+void ReadingPlan::add_port(const Coupling& coupling, CellRange owned, const Port& port, const Sources& drive) {
+    PortSums sums = port_sums(coupling, owned, port, drive);
+    for (PortSums::Drive& part : sums.drives) drives.emplace_back(quantities, std::move(part));
+    for (const Terms& quantity : sums.terms) add_linear(quantity);
 }
 
 void ReadingPlan::add_linear(const Terms& terms) {
@@ -95,6 +76,7 @@ template <std::floating_point Real>
 Readings<Real>::Readings(runtime::Device& device, const runtime::Program& program, int order, const ReadingPlan& plan)
     : quantities_(plan.quantities),
       rows_(plan.rows),
+      drives_(plan.drives),
       linear_rows_(plan.linear_rows),
       nodes_(face_nodes(order)),
       starts_(monitor_table<std::uint64_t>(device, plan.starts)),
@@ -107,7 +89,7 @@ Readings<Real>::Readings(runtime::Device& device, const runtime::Program& progra
       read_(program, "read_monitors") {}
 
 template <std::floating_point Real>
-void Readings<Real>::queue(DeviceFields<Real> fields, bool fluxes,
+void Readings<Real>::queue(DeviceFields<Real> fields, double t, bool fluxes,
                            std::function<void(std::span<const double>)> receive) {
     const std::size_t rows = fluxes ? rows_.size() : linear_rows_;
     const std::size_t items = rows * row_parts;
@@ -117,10 +99,15 @@ void Readings<Real>::queue(DeviceFields<Real> fields, bool fluxes,
         read_.for_each(items, static_cast<double>(bytes) / static_cast<double>(items), partials, offset, fields.values,
                        starts_, sources_, weights_, std::uint64_t{weights_.size()}, places_, frames_, mass_, nodes_);
     };
-    sums_.record(launch, [this, rows, unit = fields.unit, receive = std::move(receive)](std::span<const Real> totals) {
+    sums_.record(launch, [this, rows, t, unit = fields.unit,
+                          receive = std::move(receive)](std::span<const Real> totals) {
         std::vector<double> values(quantities_);
         for (std::size_t row = 0; row < rows; ++row)
             values[rows_[row].quantity] += (row < linear_rows_ ? unit : unit * unit) * rows_[row].scale * totals[row];
+        for (const auto& [voltage, drive] : drives_) {
+            const double signal = drive.waveform(t - drive.delay);
+            for (const int i : {0, 1}) values[voltage + i] += drive.weights[i] * signal;
+        }
         receive(values);
     });
 }

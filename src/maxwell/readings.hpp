@@ -3,14 +3,14 @@
 #include <fieldkiln/maxwell/monitors.hpp>
 #include <fieldkiln/numerics/deferred_sums.hpp>
 
-#include "traces.hpp"
+#include "port_sums.hpp"
 
 namespace fieldkiln::maxwell {
 
 /// The sums that make a reading: six for each probe and two for each port, which are linear, and then the fluxes. Long
 /// ones are cut into rows.
 struct ReadingPlan {
-    ReadingPlan(const Coupling& coupling, CellRange owned, const Watch& watch);
+    ReadingPlan(const Coupling& coupling, CellRange owned, const Watch& watch, const Sources& drive);
 
     struct Row {
         std::size_t quantity = 0;
@@ -23,14 +23,15 @@ struct ReadingPlan {
     std::vector<std::uint64_t> sources;
     std::vector<double> weights;
     Traces traces;
+    std::vector<std::pair<std::size_t, PortSums::Drive>> drives;  ///< each with the quantity of its port's voltage
 
     [[nodiscard]] numerics::SumShape shape() const;
     [[nodiscard]] double bytes(runtime::Precision precision) const;
 
 private:
-    using Terms = std::vector<std::pair<std::uint64_t, double>>;
+    using Terms = PortSums::Terms;
     void add_probe(const Coupling& coupling, CellRange owned, const mesh::Location& location);
-    void add_port(const Coupling& coupling, CellRange owned, const Port& port);
+    void add_port(const Coupling& coupling, CellRange owned, const Port& port, const Sources& drive);
     void add_linear(const Terms& terms);
     void end_quantity(double scale);
 };
@@ -42,7 +43,7 @@ public:
     Readings(runtime::Device& device, const runtime::Program& program, int order, const ReadingPlan& plan);
 
     /// `receive` gets each quantity in SI units, during a later call. Without `fluxes`, those are zero.
-    void queue(DeviceFields<Real> fields, bool fluxes, std::function<void(std::span<const double>)> receive);
+    void queue(DeviceFields<Real> fields, double t, bool fluxes, std::function<void(std::span<const double>)> receive);
     void flush() { sums_.flush(); }
 
 private:
@@ -51,6 +52,7 @@ private:
 
     std::size_t quantities_;
     std::vector<ReadingPlan::Row> rows_;
+    std::vector<std::pair<std::size_t, PortSums::Drive>> drives_;
     std::size_t linear_rows_;
     std::uint32_t nodes_;
     runtime::Buffer<std::uint64_t> starts_;

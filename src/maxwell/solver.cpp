@@ -33,6 +33,7 @@ struct Solver<Real>::State {
     using Time = typename Pass<Real>::Time;
 
     std::shared_ptr<const Coupling> coupling;
+    Sources drive;
     Part part;
     Stage<Real> stage;
     Terms<Real> terms;
@@ -53,6 +54,7 @@ struct Solver<Real>::State {
     State(runtime::Device& device, std::shared_ptr<const Coupling> shared, const Sources& sources,
           std::optional<CellRange> owned)
         : coupling(std::move(shared)),
+          drive(sources),
           part{device, *coupling, checked(owned, coupling->mesh().size()), length_scale(coupling->mesh())},
           stage(part),
           tableau(tableau_of(part.model().integrator)),
@@ -239,6 +241,16 @@ void Solver<Real>::restore(const io::Checkpoint& checkpoint, const std::string& 
         if (History<Real>* const history = term->history())
             history->before.upload(checkpoint.get<Real>(prefix + history->name, history->before.size()));
     }
+}
+
+template <std::floating_point Real>
+const Sources& Solver<Real>::sources() const noexcept {
+    return state_->drive;
+}
+
+template <std::floating_point Real>
+double Solver<Real>::time() const noexcept {
+    return state_->time;
 }
 
 template <std::floating_point Real>

@@ -9,13 +9,6 @@ namespace {
 
 using Eigen::Vector3d;
 
-std::vector<mesh::Barycentric> points_on_face(int order, int face) {
-    std::vector<mesh::Barycentric> points = interpolation_points(order);
-    points.resize(face_nodes(order));
-    for (mesh::Barycentric& point : points) point = mesh::in_cell(face, {point[0], point[1], point[2]});
-    return points;
-}
-
 Load face_load(const Part& part, const FaceSource& source, Face face, std::span<const mesh::Barycentric> points) {
     const Vector3d gradient(part.mesh().straight(face.cell).gradients[face.face].data());
     const Vector3d n = -gradient.normalized();
@@ -116,6 +109,13 @@ double SourceLoads::typical_field() const {
         typical = std::max(typical, growing ? std::max({peaks[0], peaks[1], peaks[2]}) : before_last);
     }
     return typical;
+}
+
+std::vector<mesh::Barycentric> points_on_face(int order, int face) {
+    std::vector<mesh::Barycentric> points = interpolation_points(order);
+    points.resize(face_nodes(order));
+    for (mesh::Barycentric& point : points) point = mesh::in_cell(face, {point[0], point[1], point[2]});
+    return points;
 }
 
 Matrix lift_from_points(int order, int face) {

@@ -29,7 +29,10 @@ struct SourceLoads {
     double spacing = 0;  ///< in seconds, of samples that resolve any wave that the sources' cells do
 };
 
-/// [node][point of the face], for the points at which loads are given.
+/// Where loads are given.
+[[nodiscard]] std::vector<mesh::Barycentric> points_on_face(int order, int face);
+
+/// [node][point of the face]
 [[nodiscard]] Matrix lift_from_points(int order, int face);
 
 }  // namespace fieldkiln::maxwell

@@ -79,13 +79,13 @@ TEST_CASE("The ends of a guide that is turned any way have the same mode", "[max
     for (const int axis : {0, 1, 2}) CHECK_THAT(one.e({}, at)[axis], WithinAbs(other.e({}, at)[axis], 1e-9));
 }
 
-TEST_CASE("A slab in a guide has the S-matrix of theory", "[maxwell][ports]") { check_slab(3, {3, 1, 3}, 5e-3); }
+TEST_CASE("A slab in a guide has the S-matrix of theory", "[maxwell][ports]") { check_slab(3, {3, 1, 3}, 3e-3); }
 
 TEST_CASE("A TM mode passes a guide with its own phase", "[maxwell][ports]") {
     const Model model = guide(3, {3, 3, 1}, 0.004);
     const std::vector<Port> ports = end_ports(model, {RectangularMode::Kind::tm, 1, 1});
     const auto phase = [](double f) { return 0.004 * beta(f, 1, std::hypot(pi / wide, pi / narrow)); };
-    check_line(mirrored(ports, drive(model, ports, 0, {20e9, 28e9}, 1.2)), phase, 5e-3);
+    check_line(mirrored(ports, drive(model, ports, 0, {20e9, 28e9}, 1.2)), phase, 1e-3);
 }
 
 TEST_CASE("TEM lines have their impedance, and pass a pulse with the speed of light", "[maxwell][ports]") {

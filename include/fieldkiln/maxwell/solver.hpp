@@ -62,6 +62,9 @@ public:
     void restore(const io::Checkpoint& checkpoint, const std::string& prefix = "");
 
     [[nodiscard]] CellRange owned() const noexcept;
+    [[nodiscard]] const Sources& sources() const noexcept;
+    /// Where the last step ended, in seconds.
+    [[nodiscard]] double time() const noexcept;
     /// Launches of the operator in a step.
     [[nodiscard]] std::size_t stages() const noexcept;
 
