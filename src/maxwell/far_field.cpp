@@ -1,6 +1,9 @@
 #include <fieldkiln/maxwell/far_field.hpp>
 
+#include <fmt/core.h>
+
 #include <numbers>
+#include <set>
 
 #include <fieldkiln/runtime/error.hpp>
 
@@ -21,6 +24,17 @@ Phasor cross(const Vector& a, const Phasor& b) {
 
 Medium medium_at(const Coupling& coupling, const SurfaceSpectrum& spectrum) {
     return medium_of(coupling.model().material(spectrum.samples.at(0).cell));
+}
+
+void check_no_mirror(const Coupling& coupling, Index cell, const std::set<Face>& surface) {
+    for (Face face{cell, 0}; face.face < 4; ++face.face) {
+        const Boundary* const wall = coupling.boundary(face);
+        if (wall == nullptr || wall->kind == Boundary::Kind::open || surface.contains(face)) continue;
+        throw InputError(
+            fmt::format("a far field needs open space outside its surface, but {} has a PEC or PMC wall; "
+                        "enclose that, or make it absorbing",
+                        coupling.mesh().describe(cell)));
+    }
 }
 
 // The scattered field of a wave of unit amplitude whose phase is zero at the origin.
@@ -57,6 +71,7 @@ void check_far_field_surface(const Coupling& coupling, const Surface& surface) {
     std::ranges::transform(surface.sides, faces.begin(), &Surface::Side::face);
     const std::vector<bool> inside = inside_of(coupling.mesh(), faces);
     const std::vector<bool> in_layer = layer_cells(coupling.model());
+    const std::set<Face> own(faces.begin(), faces.end());
     std::vector<Index> outer = cells_at(faces);
     for (const auto& [face, sign] : surface.sides) {
         if (inside[face.cell] != (sign > 0)) throw InputError("a far field's surface must face outwards");
@@ -64,7 +79,9 @@ void check_far_field_surface(const Coupling& coupling, const Surface& surface) {
     for (Index cell = 0; cell < inside.size(); ++cell) {
         if (inside[cell] && in_layer[cell])
             throw InputError("a far field's surface must not enclose an absorbing layer");
-        if (!inside[cell]) outer.push_back(cell);
+        if (inside[cell]) continue;
+        outer.push_back(cell);
+        if (!in_layer[cell]) check_no_mirror(coupling, cell, own);
     }
     uniform_medium(coupling.model(), outer, "the space outside a far field's surface");
 }

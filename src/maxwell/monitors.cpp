@@ -158,7 +158,7 @@ SurfaceSpectrum Monitors<Real>::surface_spectrum(std::size_t transform, std::siz
     const State& s = *state_;
     const Watch::Transform& asked = s.watch.transforms.at(transform);
     return {asked.frequencies.at(frequency), s.duration, s.duration / std::max(static_cast<double>(s.samples), 1.0),
-            asked.surface.closed, s.surfaces[transform].at(frequency, s.samples, s.solver.fields().unit)};
+            s.surfaces[transform].at(frequency, s.samples, s.solver.fields().unit)};
 }
 
 template <std::floating_point Real>

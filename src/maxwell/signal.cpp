@@ -27,11 +27,9 @@ void require_positive(double value, std::string_view name) {
         throw InputError(fmt::format("the waveform's {} must be positive, not {}", name, value));
 }
 
-Waveform evaluated(const Scalar& of_time, std::string_view what) {
-    return [evaluate = expr::Evaluator({&of_time, 1}), what](double t) mutable {
-        const double value = t < 0 ? 0 : evaluate({0, 0, 0, t})[0];
-        if (!std::isfinite(value)) throw Error(fmt::format("{} is not finite at t = {:g} s", what, t));
-        return value;
+Waveform evaluated(const Scalar& of_time) {
+    return [evaluate = expr::Evaluator({&of_time, 1})](double t) mutable {
+        return t < 0 ? 0 : evaluate({0, 0, 0, t})[0];
     };
 }
 
@@ -105,8 +103,18 @@ Signal Signal::table(std::vector<double> times, std::vector<double> values) {
 
 Signal Signal::expression(const Scalar& of_time) {
     if ((of_time.uses() & expr::position_variables) != 0) throw InputError("a waveform may depend on t alone");
-    return {evaluated(of_time, "the waveform"),
-            evaluated(expr::derivative(of_time, expr::Variable::t), "the waveform's rate of change")};
+    const auto value = [formula = evaluated(of_time)](double t) {
+        const double found = formula(t);
+        if (!std::isfinite(found)) throw Error(fmt::format("the waveform is not finite at t = {:g} s", t));
+        return found;
+    };
+    // The derivative's formula can overflow where the waveform does not, as in the tails of 1 / cosh.
+    const auto rate = [value, formula = evaluated(expr::derivative(of_time, expr::Variable::t))](double t) {
+        const double found = formula(t);
+        if (std::isfinite(found)) return found;
+        return t > 0 ? (value(t) - value(t - 1e-8 * t)) / (1e-8 * t) : 0;
+    };
+    return {value, rate};
 }
 
 double Signal::quiet_after(double until, double step) const {

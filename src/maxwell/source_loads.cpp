@@ -66,6 +66,15 @@ void add_source(SourceLoads& all, const Part& part, std::vector<Load> loads, con
     all.signals.emplace_back([=](double t) { return largest * waveform(t - earliest); });
 }
 
+// A waveform need not be defined beyond the end of the run.
+double size_if_defined(const Waveform& signal, double t) {
+    try {
+        return std::abs(signal(t));
+    } catch (const Error&) {
+        return std::numeric_limits<double>::infinity();
+    }
+}
+
 double inradius_over_speed(const Part& part, Index cell) {
     double inverse_radius = 0;
     for (const Point& gradient : part.mesh().straight(cell).gradients)
@@ -100,7 +109,7 @@ double SourceLoads::typical_field() const {
     for (const Waveform& signal : signals) {
         std::array<double, 7> peaks{};
         for (int i = 0; i < 7 * samples_per_decade; ++i) {
-            const double value = std::abs(signal(spacing * std::pow(10.0, 1.0 * i / samples_per_decade)));
+            const double value = size_if_defined(signal, spacing * std::pow(10.0, 1.0 * i / samples_per_decade));
             double& peak = peaks[i / samples_per_decade];
             peak = std::max(peak, value);
         }

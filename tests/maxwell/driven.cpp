@@ -71,11 +71,20 @@ TEST_CASE("Each signal is zero before the start, and its rate is its derivative"
     CHECK(Signal::table({1, 2, 4}, {0, 6, 2}).value(3) == 4);
     CHECK_THAT(signal_of("exp(-t)").quiet_after(20, 0.01), WithinAbs(std::log(1e6), 0.02));
     CHECK(std::isinf(signal_of("sin(pi * t)").quiet_after(20, 0.01)));
+    CHECK(signal_of("1 / cosh(t)").rate(1000) == 0);
     CHECK_THROWS_WITH(Signal::table({0, 1, 1}, {0, 1, 2}), ContainsSubstring("row 3"));
     CHECK_THROWS_WITH(Signal::pulse({2, 1}), ContainsSubstring("band"));
     CHECK_THROWS_WITH(Signal::gaussian(0), ContainsSubstring("width"));
     CHECK_THROWS_WITH(signal_of("x * t"), ContainsSubstring("t alone"));
     CHECK_THROWS_WITH(signal_of("1 / t").value(0), ContainsSubstring("not finite"));
+}
+
+TEST_CASE("A waveform need only be defined during the run", "[maxwell][sources]") {
+    const Model model{cube_mesh(1), 2};
+    const Signal signal = signal_of("t * sqrt(1 - t / 1e-8)");
+    Experiment<float> run(model, {.points = {dipole(*model.mesh, {0.3, 0.4, 0.2}, {0, 0, 1}, signal)}}, {});
+    CHECK_NOTHROW(run.run_to(2e-9));
+    CHECK_THROWS_WITH(run.run_to(2e-8), ContainsSubstring("waveform is not finite"));
 }
 
 TEST_CASE("A pulse meets glass with Fresnel's coefficients", "[maxwell][sources]") {

@@ -156,6 +156,9 @@ TEST_CASE("Surfaces face outwards, and are read in the scattered field", "[maxwe
     CHECK_THROWS_WITH(oriented_surface(coupling, faces, Point{0, 0, 1}), ContainsSubstring("lies in the surface"));
     CHECK_THROWS_WITH(check_far_field_surface(coupling, oriented_surface(coupling, faces_named(model, "outer"))),
                       ContainsSubstring("layer"));
+    CHECK_NOTHROW(check_far_field_surface(coupling, oriented_surface(coupling, faces)));
+    CHECK_THROWS_WITH(check_far_field_surface(Coupling({model.mesh}), oriented_surface(coupling, faces)),
+                      ContainsSubstring("wall"));
     fill_cells(model, cells_named(model, "pml"), {.eps_r = 2});
     CHECK_THROWS_WITH(check_far_field_surface(Coupling(model), oriented_surface(coupling, faces)),
                       ContainsSubstring("uniform"));

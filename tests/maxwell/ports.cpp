@@ -103,7 +103,7 @@ TEST_CASE("TEM lines have their impedance, and pass a pulse with the speed of li
     CHECK_THAT(s.line_impedance.value(),
                WithinRel(z0 / 1.5 * (coaxial ? std::log(2.3) / (2 * pi) : 1.0 / 3), coaxial ? 1e-3 : 1e-9));
     check_line(
-        s, [](double f) { return 2 * 1.5 * 2 * pi * f / c0; }, 5e-3);
+        s, [](double f) { return 2 * 1.5 * 2 * pi * f / c0; }, 1e-3);
 }
 
 TEST_CASE("Whatever the ports reflect cancels from the S-matrix", "[maxwell][ports]") {

@@ -6,7 +6,7 @@
 
 namespace fieldkiln::maxwell {
 
-/// Throws InputError unless the surface is closed, faces outwards, and lies outside the layers in one lossless medium.
+/// Throws InputError unless the surface is closed and faces outwards, into one lossless medium with no bare walls.
 void check_far_field_surface(const Coupling& coupling, const Surface& surface);
 
 /// The unit vector at `theta` from the z axis and `phi` from the x axis, and those along growing theta and phi. Angles

@@ -39,7 +39,6 @@ struct SurfaceSpectrum {
     double frequency = 0;
     double duration = 0;  ///< of the run so far
     double step = 0;      ///< its mean
-    bool closed = false;
     std::vector<Sample> samples;
 
     /// The integral of Re(E x conj H) / 2. Divided by |transform_of(signal)|^2, it is a sine's mean power in W.
