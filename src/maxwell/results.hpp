@@ -10,9 +10,11 @@ namespace fieldkiln::maxwell {
 /// What the runs of a Problem have measured.
 struct Findings {
     double time = 0;
-    std::vector<double> energies;  ///< these three have one for each run
-    std::vector<double> peak_energies;
-    std::vector<Spectra> spectra;
+    /// The energy of each run, and then the sum of E^2 + (Z0 H)^2 over the probes: near a dipole the energy peaks far
+    /// above what it radiates.
+    std::vector<double> levels;
+    std::vector<double> peak_levels;
+    std::vector<Spectra> spectra;  ///< of each run
     std::function<SurfaceSpectrum(std::size_t transform, std::size_t frequency)> surface_spectrum;
     numerics::Resonances resonances;
 };
@@ -24,7 +26,8 @@ struct Findings {
                                          std::span<const std::filesystem::path> files,
                                          std::vector<std::string>& warnings);
 
-/// "S21", for ports counted from 0.
-[[nodiscard]] std::string s_name(std::size_t to, std::size_t from, std::size_t ports);
+/// The part of that which comes from Fourier transforms.
+void add_spectral_results(const Problem& problem, const Findings& findings, const std::filesystem::path& folder,
+                          driver::Json& results, std::vector<std::string>& warnings);
 
 }  // namespace fieldkiln::maxwell

@@ -13,8 +13,8 @@
 namespace fieldkiln::maxwell {
 namespace {
 
-/// Steps between looks at the energy, to tell in the end whether the fields have died down.
-constexpr std::uint64_t energy_stride = 32;
+/// Steps between looks at `Findings::levels`, to tell in the end whether the fields have died down.
+constexpr std::uint64_t level_stride = 32;
 
 /// A row of the table, whose energy and reading arrive apart.
 struct Row {
@@ -35,7 +35,7 @@ template <std::floating_point Real>
 class Simulation final : public driver::Simulation {
 public:
     Simulation(runtime::Device& device, std::shared_ptr<const Problem> problem)
-        : problem_(std::move(problem)), peaks_(problem_->runs.size()) {
+        : problem_(std::move(problem)), peaks_(problem_->runs.size() + 1) {
         for (std::size_t run = 0; run < problem_->runs.size(); ++run) runs_.emplace_back(device, *problem_, run);
         if (problem_->initial) runs_[0].solver.project(problem_->initial);
         if (const auto& wanted = problem_->resonances)
@@ -44,11 +44,10 @@ public:
 
     void advance(double t, double dt) override {
         if (fit_ && t >= problem_->resonances->from) sample_probe(t);
-        for (std::size_t i = 0; i < runs_.size(); ++i) {
-            if (problem_->has_transforms() && steps_ % energy_stride == 0)
-                runs_[i].solver.energy([this, i](double energy) { peaks_[i] = std::max(peaks_[i], energy); });
-            runs_[i].monitors.before_step(t, dt);
-            runs_[i].solver.step(t, dt);
+        if (problem_->has_transforms() && steps_ % level_stride == 0) raise_to_levels(peaks_);
+        for (Run& run : runs_) {
+            run.monitors.before_step(t, dt);
+            run.solver.step(t, dt);
         }
         ++steps_;
         stages_ += runs_.size() * runs_[0].solver.stages();
@@ -92,7 +91,7 @@ public:
             run.monitors.save(checkpoint, run.prefix);
         }
         checkpoint.put("steps", std::vector{steps_});
-        checkpoint.put("peak_energies", peaks_);
+        checkpoint.put("peak_levels", peaks_);
         if (fit_) checkpoint.put("resonance_signal", fit_->pack());
     }
 
@@ -102,18 +101,16 @@ public:
             run.monitors.restore(checkpoint, run.prefix);
         }
         steps_ = checkpoint.get<std::uint64_t>("steps", 1)[0];
-        peaks_ = checkpoint.get<double>("peak_energies", runs_.size());
+        peaks_ = checkpoint.get<double>("peak_levels", peaks_.size());
         if (fit_) fit_->unpack(checkpoint.get<double>("resonance_signal"));
     }
 
     driver::Json results(double t, std::vector<std::string>& warnings,
                          std::span<const std::filesystem::path> files) override {
-        Findings findings{.time = t, .energies = std::vector<double>(runs_.size()), .peak_energies = peaks_};
-        for (std::size_t i = 0; i < runs_.size(); ++i) {
-            runs_[i].solver.energy([&findings, i](double energy) { findings.energies[i] = energy; });
-            runs_[i].solver.flush();
-            findings.spectra.push_back(runs_[i].monitors.spectra());
-        }
+        Findings findings{.time = t, .levels = std::vector<double>(peaks_.size()), .peak_levels = peaks_};
+        raise_to_levels(findings.levels);
+        flush();
+        for (Run& run : runs_) findings.spectra.push_back(run.monitors.spectra());
         findings.surface_spectrum = [this](std::size_t transform, std::size_t frequency) {
             return runs_[0].monitors.surface_spectrum(transform, frequency);
         };
@@ -133,6 +130,19 @@ private:
         Monitors<Real> monitors;
     };
 
+    /// By the next `flush`, none of `most` is below the present level.
+    void raise_to_levels(std::vector<double>& most) {
+        for (std::size_t i = 0; i < runs_.size(); ++i)
+            runs_[i].solver.energy([&most, i](double energy) { most[i] = std::max(most[i], energy); });
+        runs_[0].monitors.read([&most](const Reading& reading) {
+            double sum = 0;
+            for (const auto& [e, h] : reading.probes) {
+                for (std::size_t c = 0; c < 3; ++c) sum += e[c] * e[c] + z0 * z0 * h[c] * h[c];
+            }
+            most.back() = std::max(most.back(), sum);
+        });
+    }
+
     void sample_probe(double t) {
         runs_[0].monitors.read([this, t](const Reading& reading) {
             const auto& [e, h] = reading.probes[problem_->resonances->probe];
@@ -149,7 +159,7 @@ private:
 
     std::shared_ptr<const Problem> problem_;
     std::deque<Run> runs_;
-    std::vector<double> peaks_;  ///< of the energy, for each run
+    std::vector<double> peaks_;  ///< of `Findings::levels`
     std::optional<numerics::ResonanceFit> fit_;
     std::optional<Snapshots> snapshots_;
     std::optional<double> overflow_;  ///< the time of the first row that was not finite

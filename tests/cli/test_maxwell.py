@@ -223,11 +223,12 @@ def test_a_dipole_radiates_as_the_square_of_the_sine(fieldkiln):
 @pytest.mark.parametrize(
     "more",
     [
-        PORTS + SWEEP + DIELECTRIC + 'poles = [{ kind = "lorentz", delta_eps = 1, omega = 1.5e9, gamma = 1.5e9 }]',
+        PORTS + SWEEP,
+        plane_wave() + DIELECTRIC + 'poles = [{ kind = "lorentz", delta_eps = 1, omega = 1.5e9, gamma = 1.5e9 }]',
         plane_wave() + '[[pml]]\ngroups = 2\n[resonances]\nband = [1e8, 4e8]\nfrom = 0\n[fourier]\nfrequencies = 1e8\n'
         '[[power]]\nname = "back"\ngroups = "inlet"',
     ],
-    ids=["ports and poles", "layer and monitors"],
+    ids=["ports", "poles", "layer and monitors"],
 )
 def test_a_run_goes_on_bit_for_bit_to_a_later_end(fieldkiln, more):
     run(fieldkiln, COLUMN + more, "output.fields_every=6e-9", "time.end=7.7777e-9")

@@ -1,4 +1,6 @@
+#include <cmath>
 #include <fieldkiln/io/checkpoint.hpp>
+#include <fieldkiln/io/lagrange_cells.hpp>
 #include <fieldkiln/io/output_folder.hpp>
 #include <fieldkiln/io/table.hpp>
 #include <fieldkiln/io/vtk.hpp>
@@ -102,4 +104,18 @@ TEST_CASE("An output folder replaces only its own files, and admits one run at a
     CHECK_THROWS_AS(folder.claim("fields/notes"), InputError);
     CHECK(read_file(path / "fields/notes") == "mine");
     CHECK(read_file(scratch / "outside") == "mine");
+}
+
+TEST_CASE("The nodes of a Lagrange tetrahedron are in VTK's order", "[io]") {
+    // From vtkLagrangeTetra::ToBarycentricIndex, at order 5.
+    const std::string expected =
+        "5000 0500 0050 0005 4100 3200 2300 1400 0410 0320 0230 0140 1040 2030 3020 4010 4001 3002 2003 1004 "
+        "0401 0302 0203 0104 0041 0032 0023 0014 3101 1301 1103 2201 1202 2102 0131 0113 0311 0122 0212 0221 "
+        "3011 1013 1031 2012 1022 2021 3110 1130 1310 2120 1220 2210 2111 1211 1121 1112 ";
+    std::string found;
+    for (const auto& node : io::lagrange_nodes(5)) {
+        for (const double coordinate : node) found += std::to_string(std::lround(5 * coordinate));
+        found += ' ';
+    }
+    CHECK(found == expected);
 }
