@@ -74,6 +74,10 @@ driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runti
     check_resolution(problem, plan.warnings);
     if (problem.signals.empty() && !problem.initial)
         plan.warnings.emplace_back("the fields stay zero: there is no source, driven port or [initial]");
+    if (problem.coupling->model().upwind == 0 && !problem.runs[0].points.empty())
+        plan.warnings.emplace_back(
+            "a dipole excites spurious modes, which the centred flux never damps and which can bury the true fields; "
+            "use flux = \"upwind\"");
     plan.dt = problem.dt;
     plan.facts = facts(problem, input);
     plan_output(problem, input, plan);

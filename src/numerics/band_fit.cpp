@@ -20,7 +20,8 @@ constexpr std::size_t least_samples = 24;
 struct Mode {
     Complex rate;
     std::vector<Complex> amplitudes;
-    double strength = 0;  ///< the size that it has in the middle of the first filter
+    double strength = 0;      ///< the size that it has in the middle of the first filter
+    double error = INFINITY;  ///< of the rate
     bool certain = false;
 
     [[nodiscard]] double frequency() const { return rate.imag() / two_pi; }
@@ -97,10 +98,11 @@ std::vector<Mode> checked_modes(const Record& record, std::size_t length, double
     std::erase_if(modes, [&](const Mode& mode) { return !(std::abs(mode.frequency() - centre) < 0.51 * width); });
     const std::vector<Mode> again = modes_near(record, length - length / 8, centre, width);
     for (Mode& mode : modes) {
-        mode.certain = std::ranges::any_of(again, [&](const Mode& other) {
-            return std::abs(other.rate - mode.rate) < 0.03 * mode.width(length) &&
-                   std::abs(size_of(other.amplitudes) / size_of(mode.amplitudes) - 1) < 0.2;
-        });
+        for (const Mode& other : again) {
+            if (std::abs(size_of(other.amplitudes) / size_of(mode.amplitudes) - 1) < 0.2)
+                mode.error = std::min(mode.error, std::abs(other.rate - mode.rate));
+        }
+        mode.certain = mode.error < 0.03 * mode.width(length);
     }
     return modes;
 }
@@ -182,7 +184,8 @@ Resonances fit_band(Record record, std::array<double, 2> band) {
     for (const Mode& mode : modes) {
         if (mode.certain && size_of(mode.amplitudes) > floor)
             result.found.push_back({mode.frequency(), mode.decay(), 2 * peak * size_of(mode.amplitudes)});
-        if (!mode.certain && mode.strength > 100 * floor) result.complete = false;
+        const bool exact = mode.certain && mode.error < std::max(1e-4 * mode.rate.imag(), 1e-2 * mode.decay());
+        if (!exact && mode.strength > 100 * floor) result.complete = false;
     }
     return result;
 }

@@ -180,6 +180,7 @@ def test_resonances_do_not_depend_on_the_output(fieldkiln):
     assert np.abs(frequencies[:, None] / (C0 / 2 * np.sqrt([2, 3])) - 1).min(axis=1).max() < 1e-3
     uneven = run(fieldkiln, BOX, "output.table_every=7e-9", "output.fields_every=23.3e-9")
     assert [mode["frequency"] for mode in uneven["results"]["resonances"]] == pytest.approx(frequencies, rel=1e-6)
+    assert "too short to resolve" in run(fieldkiln, BOX, "time.end=44e-9")["warnings"][0]
     assert "before the fit starts" in run(fieldkiln, BOX, "time.end=1e-9")["warnings"][0]
 
 

@@ -68,6 +68,8 @@ def test_check_gives_the_sizes_and_the_cell_that_limits_the_step(fieldkiln):
     assert re.search(r"cells +436\n", facts) and re.search(r"DOFs +26160 ", facts) and "warning" not in facts
     assert "spread" in facts and "on the device" in facts
     stable = float(re.findall(r"stable step +(\S+) s, which element \d+", facts)[0])
+    (fieldkiln.folder / "dipole.toml").write_text(COLUMN + DIPOLE + SINE)
+    assert "spurious modes" in fieldkiln("check", "dipole.toml", "--set", "flux=0")
     assert "may grow without bound" in fieldkiln("check", "case.toml", "--set", f"time.dt={1.1 * stable}")
 
 

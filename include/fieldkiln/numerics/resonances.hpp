@@ -17,7 +17,9 @@ struct Resonance {
 
 struct Resonances {
     std::vector<Resonance> found;  ///< by rising frequency
-    bool complete = true;          ///< false if the signal is too short or too noisy to explain all that is in the band
+    /// False if the signal is too short or too noisy to fix each strong mode to about 1e-4 of its frequency, or a
+    /// hundredth of its width.
+    bool complete = true;
 };
 
 /// Takes a signal of several channels as it arrives, and keeps about 16 samples for each period of the band's top.
