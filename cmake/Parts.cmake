@@ -1,3 +1,15 @@
+function(fieldkiln_warnings target)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endfunction()
+
+# Headers that nearly every source needs, compiled once.
+file(CONFIGURE OUTPUT generated/headers.cpp CONTENT "")
+add_library(fieldkiln_headers OBJECT ${PROJECT_BINARY_DIR}/generated/headers.cpp)
+target_link_libraries(fieldkiln_headers PRIVATE fmt::fmt)
+target_precompile_headers(fieldkiln_headers PRIVATE <algorithm> <chrono> <complex> <filesystem> <functional> <map>
+                          <memory> <optional> <ranges> <span> <sstream> <variant> <vector> <fmt/format.h>)
+fieldkiln_warnings(fieldkiln_headers)
+
 # fieldkiln_part(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 # The library fieldkiln::NAME from src/NAME/ and cl/NAME/, with its tests from tests/NAME/.
 function(fieldkiln_part name)
@@ -9,6 +21,7 @@ function(fieldkiln_part name)
     add_library(fieldkiln::${name} ALIAS fieldkiln_${name})
     target_include_directories(fieldkiln_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/generated)
     target_link_libraries(fieldkiln_${name} ${ARGN})
+    target_precompile_headers(fieldkiln_${name} REUSE_FROM fieldkiln_headers)
     fieldkiln_warnings(fieldkiln_${name})
     if(kernels)
         fieldkiln_embed(fieldkiln_${name} ${name} kernels ${kernels})
@@ -16,11 +29,6 @@ function(fieldkiln_part name)
     if(BUILD_TESTING)
         fieldkiln_tests(${name})
     endif()
-endfunction()
-
-function(fieldkiln_warnings target)
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-                                             -Wno-array-bounds) # g++ 13 sees false ones inside fmt 9
 endfunction()
 
 # fieldkiln_embed(TARGET PART GROUP files...)

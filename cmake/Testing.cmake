@@ -3,6 +3,7 @@ find_package(Catch2 REQUIRED)
 # Catch2's main is slow to compile, so all test programs share one.
 add_library(fieldkiln_test_main STATIC ${PROJECT_SOURCE_DIR}/tests/support/main.cpp)
 target_link_libraries(fieldkiln_test_main PUBLIC Catch2::Catch2)
+target_compile_options(fieldkiln_test_main PRIVATE -O0)
 target_include_directories(fieldkiln_test_main PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(fieldkiln_test_main PUBLIC FIELDKILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

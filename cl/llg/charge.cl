@@ -33,8 +33,10 @@ kernel GROUP_SIZE(GROUP) void llg_charge(global real* restrict partials, const u
         const long x = step_along(X_AXIS, position[X_AXIS], &last_x), y = step_along(Y_AXIS, position[Y_AXIS], &last_y);
         if ((last_x && !X_PERIODIC) || (last_y && !Y_PERIODIC)) continue;
         const long here = owned_plane_offset(position[2], system) + (index_t)position[1] * N0 + position[0];
-#define CORNER(shift) \
-    { m_x[here + (shift)], m_y[here + (shift)], m_z[here + (shift)] }
+#define CORNER(shift)                                                 \
+    {                                                                 \
+        m_x[here + (shift)], m_y[here + (shift)], m_z[here + (shift)] \
+    }
         const Vec3 a = CORNER(0), b = CORNER(x), c = CORNER(x + y), d = CORNER(y);
         accumulate(&sum, solid_angle(a, b, c) + solid_angle(a, c, d));
     }

@@ -26,8 +26,7 @@ typedef struct {
 // What is summed over a system; mirrored by llg::Sum on the host.
 enum { SUM_X, SUM_Y, SUM_Z, SUM_EXCHANGE, SUM_UNIAXIAL, SUM_CUBIC, SUM_CUBIC2, SUMS };
 
-#define CRYSTAL_AXES(c) \
-    { broadcast((c)->cubic_axes), broadcast((c)->cubic_axes + 3), broadcast((c)->cubic_axes + 6) }
+#define CRYSTAL_AXES(c) {broadcast((c)->cubic_axes), broadcast((c)->cubic_axes + 3), broadcast((c)->cubic_axes + 6)}
 
 INLINE real thermal_deviation(const Coefficients* c, const real temperature) {
     return THERMAL_DEVIATION(c->noise, c->noise_bias, temperature);

@@ -6,7 +6,7 @@
 // Layout:  cells[varying parameter][plane][row][column]
 
 #define CELLS ((size_t)N0 * N1 * N2)
-#define VARIES(index) ((VARYING >> (index)&1) != 0)
+#define VARIES(index) ((VARYING >> (index) & 1) != 0)
 
 typedef struct {
     int i, j, k, system;

@@ -39,7 +39,7 @@ INLINE CubicEnergy cubic_energy(const Vec3 m, const Vec3* axes) {
 
 // `noise` is the deviation at 1 K, and `bias` the relative gain of its variance per kelvin. A macro, for any type.
 #define THERMAL_DEVIATION(noise, bias, temperature) \
-    ((noise)*sqrt((temperature)*fmax(1 + (bias) * (temperature), REAL_C(0.5))))
+    ((noise) * sqrt((temperature) * fmax(1 + (bias) * (temperature), REAL_C(0.5))))
 
 // One sample serves both stages of a step. Where nothing reads it, it is never computed.
 INLINE Vec3 thermal_field(const real deviation, const RandomWords words) {

@@ -21,9 +21,9 @@ enum {
 #define ENERGIES SLONCZEWSKI
 #define FIELDS ZHANG_LI
 #ifdef CONSERVATIVE
-#define IS_ACTIVE(term) ((ACTIVE >> (term)&1) != 0 && (term) < ENERGIES)
+#define IS_ACTIVE(term) ((ACTIVE >> (term) & 1) != 0 && (term) < ENERGIES)
 #else
-#define IS_ACTIVE(term) ((ACTIVE >> (term)&1) != 0)
+#define IS_ACTIVE(term) ((ACTIVE >> (term) & 1) != 0)
 #endif
 
 #define MU0 REAL_C(1.2566370614359173e-6)

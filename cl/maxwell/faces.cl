@@ -1,11 +1,11 @@
 // The numerical flux, and the tables that both forms of the stage read.
 //
 // Needs:   field.cl
-// Defines: FACE_NODES; MATERIALS (they differ between cells); PMC_WALLS, OPEN_WALLS, PERIODIC (there are such boundaries)
-// Layout:  gradients[cell][vertex 1 to 3][axis], of the barycentric coordinates
+// Defines: FACE_NODES; MATERIALS (they differ between cells); PMC_WALLS, OPEN_WALLS, PERIODIC (there are such
+// boundaries) Layout:  gradients[cell][vertex 1 to 3][axis], of the barycentric coordinates
 //          links[cell][face] = 32 index + code; a code below PEC is 4 turn + face of the neighbour `index`
-//          materials[MATERIALS ? cell : 0] = (1/eps, 1/mu, Z, 0); an open wall's `index` is the material beyond it
-//          face_nodes[turn][node of the face][face] is a node of the cell
+//          materials[MATERIALS ? cell : 0] = (1/eps, 1/mu, Z, upwind share); an open wall's `index` is the material
+//          beyond it face_nodes[turn][node of the face][face] is a node of the cell
 
 #define PEC 24
 #define PMC 25
@@ -32,14 +32,13 @@ INLINE real4 gradient_of(global const real* gradients, const size_t cell, const 
 }
 
 // The weights of maxwell::FluxWeights, as (e_from_h, h_from_e, e_from_e, h_from_h), fitted to `flux`.
-INLINE real4 flux_weights(global const real* materials, const size_t cell, const uint link, const real4 gradient,
-                          const real upwind) {
+INLINE real4 flux_weights(global const real* materials, const size_t cell, const uint link, const real4 gradient) {
     const uint code = code_of(link);
     const bool open = OPEN_WALLS && code == OPEN;
-    const real own = material_of(materials, cell).z;
+    const real4 material = material_of(materials, cell);
     const bool differs = open || (MATERIALS && code < PEC);
-    const real beyond = differs ? materials[4 * (size_t)index_of(link) + 2] : own;
-    const real share = (open ? 1 : upwind);
+    const real2 other = differs ? ((global const real4*)materials)[index_of(link)].hi : material.hi;
+    const real own = material.z, beyond = other.x, share = open ? 1 : other.y > material.w ? other.y : material.w;
     real4 weights = (real4)(beyond, -own, share, share * own * beyond) * (1 / (own + beyond));
     if (code == PEC) weights *= (real4)(0, 2, 2, 0);
     if (PMC_WALLS && code == PMC) weights *= (real4)(2, 0, 0, 2);
@@ -57,7 +56,6 @@ INLINE Field flux(const real4 gradient, const real4 weights, const Field jump) {
 typedef struct {
     ulong step;
     real for_e, for_h;  // the weights of the two rates
-    real upwind, unused;
 } StageScalars;
 
 #define STAGE_PARAMETERS                                                                                    \

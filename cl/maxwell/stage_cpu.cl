@@ -6,34 +6,27 @@
 // Traffic: 3 values per unknown, or 2 if `base` is `in`
 
 #define LINE (64 / sizeof(real))
+#define AHEAD CEIL_DIV(32, NODES)
 
 kernel GROUP_SIZE(1) void maxwell_stage(STAGE_PARAMETERS) {
     const size_t first = get_global_id(0) * CELLS;
     for (size_t cell = first; cell < first + CELLS; ++cell) {
         const size_t start = cell * CELL_VALUES;
-#if VARIANT & 1
+        // The hardware foresees a cell's own values, but not those of its neighbours.
         for (uint face = 0; face < 4; ++face) {
             const size_t ahead = index_of(links[4 * min(cell + AHEAD, get_global_size(0) * CELLS - 1) + face]);
-            if (ahead - cell + 16 > 16 + 2 * AHEAD)
-            for (uint line = 0; line < CELL_VALUES + LINE - 1; line += LINE) PREFETCH(in + ahead * CELL_VALUES + line);
+            for (uint line = 0; line < CELL_VALUES; line += LINE) PREFETCH(in + ahead * CELL_VALUES + line);
         }
-#endif
-#if VARIANT & 2
-        for (uint line = 0; line < CELL_VALUES; line += LINE) {
-            PREFETCH(in + start + 2 * AHEAD * CELL_VALUES + line);
-            PREFETCH(base + start + AHEAD * CELL_VALUES + line);
-            PREFETCH(out + start + AHEAD * CELL_VALUES + line);
-        }
-#endif
         Field fluxes[4 * FACE_NODES], rate[NODES], of_next[4], of_last[4];
 #pragma unroll
         for (uint face = 0; face < 4; ++face) {
             const uint link = links[4 * cell + face];
             const bool wall = code_of(link) >= PEC;
             const real4 gradient = gradient_of(gradients, cell, face);
-            const real4 weights = flux_weights(materials, cell, link, gradient, scalars.upwind);
+            const real4 weights = flux_weights(materials, cell, link, gradient);
             global const real* beyond = in + (wall ? start : (size_t)index_of(link) * CELL_VALUES);
             const real seen = wall ? 0 : 1;
+#pragma unroll 3
             for (uint node = 0; node < FACE_NODES; ++node) {
                 const Field own = read_field(in + start + 6 * node_of(face_nodes, face, node));
                 const Field jump = seen * read_field(beyond + 6 * node_of(face_nodes, code_of(link), node)) - own;

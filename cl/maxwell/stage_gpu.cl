@@ -21,11 +21,11 @@
 #define WIDTH(count) CEIL_DIV(count, CHUNKS(count))
 #define ABREAST(count) (GROUP / WIDTH(count) < CELLS ? GROUP / WIDTH(count) : CELLS)
 #define ROUNDS(count) (CEIL_DIV(CELLS, ABREAST(count)) * CHUNKS(count))
-#define FOR_ROUNDS(count)                                                                                      \
-    _Pragma("unroll") for (int round = 0, width = WIDTH(count), abreast = ABREAST(count), chunks = CHUNKS(count); \
-                           round < ROUNDS(count); ++round)                                                     \
-        if ((abreast * width == GROUP || item < abreast * width) && (CELLS_DONE + abreast <= CELLS || CELL < CELLS) && \
-            (TASKS_DONE + width <= (count) || TASK < (count)))
+#define FOR_ROUNDS(count)                                                                                              \
+    _Pragma("unroll") for (int round = 0, width = WIDTH(count), abreast = ABREAST(count), chunks = CHUNKS(count);      \
+                           round < ROUNDS(count); ++round) if ((abreast * width == GROUP || item < abreast * width) && \
+                                                               (CELLS_DONE + abreast <= CELLS || CELL < CELLS) &&      \
+                                                               (TASKS_DONE + width <= (count) || TASK < (count)))
 #define CELLS_DONE (round / chunks * abreast)
 #define TASKS_DONE (round % chunks * width)
 #define CELL ((size_t)(item / width) + CELLS_DONE)
@@ -42,19 +42,6 @@ kernel GROUP_SIZE(GROUP) void maxwell_stage(STAGE_PARAMETERS) {
     FOR_ROUNDS(TRACES) link_of[round] = links[4 * CELL + (uint)TASK / FACE_NODES];
     FOR_ROUNDS(PAIRS) stage_pair(store + CELL * FIELD_STRIDE + 2 * TASK, in + start + CELL * CELL_VALUES + 2 * TASK);
     if (item < 6) store[ZERO_START + item] = 0;
-#if PREFETCH_BASE
-    for (uint line = item * 32 * 4 / sizeof(real); line < CELLS * CELL_VALUES; line += GROUP * 32 * 4 / sizeof(real))
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(base + start + line));
-#endif
-#if VARIANT & 1
-    {
-        const size_t ahead = min(first + AHEAD * CELLS, (uint)(get_num_groups(0) - 1) * CELLS);
-        for (uint line = item * 32 * 4 / sizeof(real); line < CELLS * CELL_VALUES; line += GROUP * 32 * 4 / sizeof(real))
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(in + ahead * CELL_VALUES + line));
-        if (item * 32 < CELLS * 4) asm volatile("prefetch.global.L2 [%0];" ::"l"(links + 4 * (ahead - first) + item * 32));
-        if (item * 128 < CELLS * 9 * sizeof(real)) asm volatile("prefetch.global.L2 [%0];" ::"l"(gradients + 9 * ahead + item * 128 / sizeof(real)));
-    }
-#endif
 
     if (item < 4 * CELLS) {
         const uint cell = item / 4, face = item % 4;
@@ -62,7 +49,7 @@ kernel GROUP_SIZE(GROUP) void maxwell_stage(STAGE_PARAMETERS) {
         const real4 material = material_of(materials, first + cell);
         const real scale = face == 0 ? scalars.for_e * material.x : scalars.for_h * material.y;
         faces[cell * FACE_STRIDE + 2 * face] = (real4)(gradient.x, gradient.y, gradient.z, scale);
-        faces[cell * FACE_STRIDE + 2 * face + 1] = flux_weights(materials, first + cell, links[item], gradient, scalars.upwind);
+        faces[cell * FACE_STRIDE + 2 * face + 1] = flux_weights(materials, first + cell, links[item], gradient);
     }
 
     uint beyond[ROUNDS(TRACES)];
@@ -86,15 +73,12 @@ kernel GROUP_SIZE(GROUP) void maxwell_stage(STAGE_PARAMETERS) {
         const uint face = (uint)TASK / FACE_NODES;
         local const real* own = store + CELL * FIELD_STRIDE + 6 * node_of(face_nodes, face, (uint)TASK % FACE_NODES);
         local const real4* weights = faces + CELL * FACE_STRIDE + 2 * face;
-        const Field result = flux(weights[0], weights[1], LOAD_FIELD(local, store + beyond[round]) - LOAD_FIELD(local, own));
+        const Field result =
+            flux(weights[0], weights[1], LOAD_FIELD(local, store + beyond[round]) - LOAD_FIELD(local, own));
         STORE_FIELD(local, store + TRACE_START + CELL * TRACE_STRIDE + 6 * TASK, result);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-#if EARLY_BASE
-    real2 held[ROUNDS(PAIRS)];
-    FOR_ROUNDS(PAIRS) held[round] = PAIR(global const, base + start + CELL * CELL_VALUES, TASK);
-#endif
     if (item < 6 * CELLS) {
         const uint cell = item / 6, component = item % 6, magnetic = component / 3;
         const uint next = (component + 1) % 3, last = (component + 2) % 3;
@@ -117,10 +101,8 @@ kernel GROUP_SIZE(GROUP) void maxwell_stage(STAGE_PARAMETERS) {
         for (int node = 0; node < NODES; ++node) sum += column[6 * node] = scale * rate[node];
         if (!isfinite(sum)) report_fault(fault, scalars.step, first + cell, 0);
     }
-#if !EARLY_BASE
     real2 held[ROUNDS(PAIRS)];
     FOR_ROUNDS(PAIRS) held[round] = PAIR(global const, base + start + CELL * CELL_VALUES, TASK);
-#endif
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_ROUNDS(PAIRS) {

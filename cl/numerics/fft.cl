@@ -37,10 +37,10 @@
 // DECLARE_SCRATCH makes room for `copies` transforms, given the kernel's parameter `spare`.
 #if GLOBAL_SCRATCH
 typedef global Complex* Scratch;
-#define DECLARE_SCRATCH(name, copies) const Scratch name = (Scratch)spare + (size_t)TEAM * (copies)*SCRATCH_SIZE
+#define DECLARE_SCRATCH(name, copies) const Scratch name = (Scratch)spare + (size_t)TEAM * (copies) * SCRATCH_SIZE
 #else
 typedef local Complex* Scratch;
-#define DECLARE_SCRATCH(name, copies) local Complex name[(copies)*SCRATCH_SIZE]
+#define DECLARE_SCRATCH(name, copies) local Complex name[(copies) * SCRATCH_SIZE]
 #endif
 
 // The kernel's own description of where its lines are.
@@ -79,7 +79,7 @@ INLINE uint scratch_index(const uint origin, const uint position) {
 }
 
 // A stage has `per_line` butterflies in each line; the last has BLOCKS.
-#define ROUNDS(per_line) CEIL_DIV((per_line)*GROUP_LINES, PARTS* GROUP)
+#define ROUNDS(per_line) CEIL_DIV((per_line) * GROUP_LINES, PARTS * GROUP)
 
 INLINE Task task_of(const Transform* transform, const uint per_line, const uint round) {
     const uint number =

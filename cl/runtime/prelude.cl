@@ -3,7 +3,7 @@
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 #define INLINE static inline __attribute__((always_inline))
-#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
+#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
 
 // Marks a kernel that runs in groups of one size. NVIDIA's compiler ignores a register limit when told the size.
 #ifdef REGISTER_LIMIT

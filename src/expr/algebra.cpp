@@ -66,25 +66,13 @@ struct Function {
 const std::map<std::string_view, Function>& functions() {
     static const auto table = [] {
         std::map<std::string_view, Function> all{
-            {"gt",
-             {2,
-              [](Arguments v) {
-                  return combine(Op::less, {v[1], v[0]});
-              }}},
-            {"ge",
-             {2,
-              [](Arguments v) {
-                  return combine(Op::less_equal, {v[1], v[0]});
-              }}},
+            {"gt", {2, [](Arguments v) { return combine(Op::less, {v[1], v[0]}); }}},
+            {"ge", {2, [](Arguments v) { return combine(Op::less_equal, {v[1], v[0]}); }}},
             {"sinc", {1, sinc}},
             {"dot", {2, dot}},
             {"inner", {2, inner}},
             {"cross", {2, cross}},
-            {"norm",
-             {1,
-              [](Arguments v) {
-                  return combine(Op::sqrt, {inner({v[0], v[0]})});
-              }}},
+            {"norm", {1, [](Arguments v) { return combine(Op::sqrt, {inner({v[0], v[0]})}); }}},
             {"as_vector", {1, [](Arguments v) { return v[0]; }}},
         };
         for (const Operation& entry : operations()) {

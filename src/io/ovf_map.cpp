@@ -29,9 +29,8 @@ expr::Value to_expression(OvfField field) {
     const auto shared = std::make_shared<const OvfField>(std::move(field));
     std::vector<expr::Value> components;
     for (std::size_t c = 0; c < shared->components; ++c) {
-        components.emplace_back(expr::Scalar::sampled([shared, c](double x, double y, double z) {
-            return sample(*shared, c, {x, y, z});
-        }));
+        components.emplace_back(
+            expr::Scalar::sampled([shared, c](double x, double y, double z) { return sample(*shared, c, {x, y, z}); }));
     }
     return components.size() == 1 ? components.front() : expr::Value::stack(components);
 }

@@ -20,17 +20,6 @@ void check(const Material& material) {
     if (!(material.sigma >= 0)) throw InputError(fmt::format("sigma must not be negative: {}", material.sigma));
 }
 
-void check_layers(const Model& model) {
-    std::vector<bool> taken(model.mesh->size());
-    for (const Layer& layer : model.layers) {
-        for (const Index cell : layer.cells) {
-            if (taken.at(cell))
-                throw InputError(fmt::format("{} is in two absorbing layers", model.mesh->describe(cell)));
-            taken[cell] = true;
-        }
-    }
-}
-
 void check(const Model& model) {
     if (!model.mesh) throw InputError("the model has no mesh");
     if (model.order < 1 || model.order > max_order)
@@ -46,10 +35,21 @@ void check(const Model& model) {
         (!model.material_of.empty() && model.material_of.size() != model.mesh->size()))
         throw InputError("each cell needs one of the model's materials");
     for (const Material& material : model.materials) check(material);
-    check_layers(model);
 }
 
 }  // namespace
+
+std::vector<bool> layer_cells(const Model& model) {
+    std::vector<bool> taken(model.mesh->size());
+    for (const Layer& layer : model.layers) {
+        for (const Index cell : layer.cells) {
+            if (taken.at(cell))
+                throw InputError(fmt::format("{} is in two absorbing layers", model.mesh->describe(cell)));
+            taken[cell] = true;
+        }
+    }
+    return taken;
+}
 
 const numerics::Tableau* tableau_of(Integrator integrator) {
     if (integrator == Integrator::leapfrog) return nullptr;
@@ -61,6 +61,7 @@ double impedance_of(const Material& material) { return std::sqrt(material.mu_r /
 
 Coupling::Coupling(Model model) : model_(std::move(model)) {
     check(model_);
+    in_layer_ = layer_cells(model_);
     boundary_of_.resize(4 * mesh().size());
     for (std::size_t index = 0; index < model_.boundaries.size(); ++index) {
         const auto claim = [&](Face face) {
@@ -85,16 +86,18 @@ const Boundary* Coupling::boundary(Face face) const {
 
 FluxWeights Coupling::flux(Face face) const {
     const double own = impedance_of(model_.material(face.cell));
-    const auto between = [own](double beyond, double upwind) {
+    const auto between = [own](double beyond, double share) {
         const double sum = own + beyond;
-        return FluxWeights{beyond / sum, upwind / sum, -own / sum, upwind * own * beyond / sum};
+        return FluxWeights{beyond / sum, share / sum, -own / sum, share * own * beyond / sum};
     };
     const Boundary* const wall = boundary(face);
-    if (wall == nullptr)
-        return between(impedance_of(model_.material(mesh().neighbour(face)->face.cell)), model_.upwind);
+    if (wall == nullptr) {
+        const Index beyond = mesh().neighbour(face)->face.cell;
+        return between(impedance_of(model_.material(beyond)), std::max(upwind(face.cell), upwind(beyond)));
+    }
     // A mirror image doubles the jump of one field and cancels that of the other.
-    if (wall->kind == Boundary::Kind::pec) return {0, model_.upwind / own, -1, 0};
-    if (wall->kind == Boundary::Kind::pmc) return {1, 0, 0, model_.upwind * own};
+    if (wall->kind == Boundary::Kind::pec) return {0, upwind(face.cell) / own, -1, 0};
+    if (wall->kind == Boundary::Kind::pmc) return {1, 0, 0, upwind(face.cell) * own};
     return between(wall->impedance > 0 ? wall->impedance / z0 : own, 1);
 }
 

@@ -153,8 +153,8 @@ IncidentWave incident_wave(const Coupling& coupling, std::span<const Face> liste
     const Vector direction = vector_of(incident.wave.direction);
     incident.total = total_field(coupling, faces, direction, total_cells);
     check_periods(mesh, sides, direction);
-    const std::vector<bool> in_layer = layer_cells(coupling.model());
-    if (std::ranges::any_of(sides, [&](Face face) { return incident.total[face.cell] && in_layer[face.cell]; }))
+    if (std::ranges::any_of(sides,
+                            [&](Face face) { return incident.total[face.cell] && coupling.in_layer(face.cell); }))
         throw InputError("a plane wave cannot enter inside an absorbing layer");
     const Medium medium = uniform_medium(coupling.model(), cells_at(sides), "a plane wave's surface");
     incident.speed = medium.speed;

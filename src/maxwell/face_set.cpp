@@ -110,14 +110,6 @@ std::vector<bool> inside_of(const mesh::Tetrahedra& mesh, std::span<const Face> 
     return *inside;
 }
 
-std::vector<bool> layer_cells(const Model& model) {
-    std::vector<bool> flags(model.mesh->size());
-    for (const Layer& layer : model.layers) {
-        for (const Index cell : layer.cells) flags.at(cell) = true;
-    }
-    return flags;
-}
-
 Medium medium_of(const Material& material) {
     return {c0 / std::sqrt(material.eps_r * material.mu_r), z0 * impedance_of(material)};
 }

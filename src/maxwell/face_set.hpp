@@ -48,9 +48,6 @@ using Edge = std::array<Point, 2>;
 /// For each cell, whether it is inside a closed surface.
 [[nodiscard]] std::vector<bool> inside_of(const mesh::Tetrahedra& mesh, std::span<const Face> faces);
 
-/// For each cell, whether it is in a layer.
-[[nodiscard]] std::vector<bool> layer_cells(const Model& model);
-
 struct Medium {
     double speed = c0;
     double impedance = z0;

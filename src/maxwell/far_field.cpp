@@ -70,18 +70,17 @@ void check_far_field_surface(const Coupling& coupling, const Surface& surface) {
     std::vector<Face> faces(surface.sides.size());
     std::ranges::transform(surface.sides, faces.begin(), &Surface::Side::face);
     const std::vector<bool> inside = inside_of(coupling.mesh(), faces);
-    const std::vector<bool> in_layer = layer_cells(coupling.model());
     const std::set<Face> own(faces.begin(), faces.end());
     std::vector<Index> outer = cells_at(faces);
     for (const auto& [face, sign] : surface.sides) {
         if (inside[face.cell] != (sign > 0)) throw InputError("a far field's surface must face outwards");
     }
     for (Index cell = 0; cell < inside.size(); ++cell) {
-        if (inside[cell] && in_layer[cell])
+        if (inside[cell] && coupling.in_layer(cell))
             throw InputError("a far field's surface must not enclose an absorbing layer");
         if (inside[cell]) continue;
         outer.push_back(cell);
-        if (!in_layer[cell]) check_no_mirror(coupling, cell, own);
+        if (!coupling.in_layer(cell)) check_no_mirror(coupling, cell, own);
     }
     uniform_medium(coupling.model(), outer, "the space outside a far field's surface");
 }

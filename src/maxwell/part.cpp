@@ -16,12 +16,12 @@ Buffer<Index> Part::list(const std::string& label, std::span<const Index> cells,
     return upload<Index>(label, numbers);
 }
 
-CellGroups::CellGroups(const Part& part, std::size_t fields, std::size_t real_size) {
+CellGroups CellGroups::holding(const Part& part, std::size_t fields, std::size_t real_size) {
     const runtime::DeviceInfo& device = part.device.info();
-    if (!device.gpu) return;
-    size = std::min<std::size_t>(device.max_group, 128);
+    if (!device.gpu) return {};
+    const std::size_t size = std::min<std::size_t>(device.max_group, 128);
     const std::size_t fitting = std::min<std::size_t>(device.local_memory, 32 << 10) / (8 * real_size * fields);
-    cells = std::max<std::size_t>(std::min(size / runtime::ceil_div(part.nodes(), 4), fitting), 1);
+    return {std::max<std::size_t>(std::min(size / runtime::ceil_div(part.nodes(), 4), fitting), 1), size};
 }
 
 std::vector<double> in_blocks(const std::vector<Matrix>& matrices) {

@@ -71,7 +71,7 @@ struct CellGroups {
     std::size_t size = 1;
 
     /// For a kernel that keeps `fields` of field.cl in local memory for each cell.
-    CellGroups(const Part& part, std::size_t fields, std::size_t real_size);
+    [[nodiscard]] static CellGroups holding(const Part& part, std::size_t fields, std::size_t real_size);
 
     [[nodiscard]] runtime::Launch launch(std::size_t slots, double bytes) const {
         return {runtime::ceil_div(slots, cells), size, bytes};

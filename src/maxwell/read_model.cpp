@@ -146,18 +146,14 @@ std::vector<Index> cells_of_layer(const Entry& entry, const mesh::Tetrahedra& me
 }
 
 void read_layers(const Entry& root, Model& model) {
-    std::vector<bool> taken(model.mesh->size());
     for (const Entry& entry : root.tables("pml")) {
         const LayerProfile usual;
         const LayerProfile profile{entry.number("reflection", usual.reflection), entry.number("power", usual.power),
                                    entry.optional("shift")};
         if (profile.reflection >= 1) entry.fail("reflection", "must be below 1");
         const std::vector<Index> cells = cells_of_layer(entry, *model.mesh);
-        for (const Index cell : cells) {
-            if (taken[cell]) entry.fail("", model.mesh->describe(cell) + " is already in a layer");
-            taken[cell] = true;
-        }
         model.layers.push_back(entry.blame("", [&] { return absorbing_layer(model, cells, profile); }));
+        entry.blame("", [&] { return layer_cells(model); });
     }
 }
 
@@ -169,11 +165,11 @@ void read_model(const Entry& root, Problem& problem) {
     model.mesh = mesh;
     read_materials(root, model);
     model.boundaries = read_boundaries(root, *mesh);
+    read_layers(root, model);
     const std::vector<Entry> ports = root.tables("port");
     for (const Entry& entry : ports) problem.watch.ports.push_back(read_port(entry, model));
     for (std::size_t i = 0; i < ports.size(); ++i)
         model.boundaries.push_back(port_boundary(ports[i], problem.watch.ports[i], problem.signals));
-    read_layers(root, model);
     problem.coupling = root.blame("module", [&] { return std::make_shared<const Coupling>(std::move(model)); });
 }
 

@@ -28,9 +28,8 @@ void require_positive(double value, std::string_view name) {
 }
 
 Waveform evaluated(const Scalar& of_time) {
-    return [evaluate = expr::Evaluator({&of_time, 1})](double t) mutable {
-        return t < 0 ? 0 : evaluate({0, 0, 0, t})[0];
-    };
+    return
+        [evaluate = expr::Evaluator({&of_time, 1})](double t) mutable { return t < 0 ? 0 : evaluate({0, 0, 0, t})[0]; };
 }
 
 Signal under_gaussian(const std::function<Scalar(const Scalar& from_centre)>& carrier, double frequency, double width,

@@ -1,5 +1,8 @@
 #include "stage.hpp"
 
+#include <fmt/core.h>
+
+#include <bit>
 #include <fieldkiln/maxwell/kernels.hpp>
 #include <fieldkiln/numerics/kernels.hpp>
 #include <fieldkiln/runtime/parallel.hpp>
@@ -15,29 +18,26 @@ constexpr std::uint32_t pec = 24;
 constexpr std::uint32_t codes = 32;
 constexpr std::uint32_t code_of(Boundary::Kind kind) { return pec + static_cast<std::uint32_t>(kind); }
 
-long knob(const char* name, long fallback) {  // KNOB
-    const char* text = std::getenv(name);
-    return text ? std::atol(text) : fallback;
-}
-
 // Consecutive work-items, six to a cell, then meet consecutive banks.
 std::size_t local_stride(std::size_t nodes, std::size_t real_size) {
     return runtime::round_up(6 * nodes - 6, 128 / real_size) + 6;
 }
 
-template <class Real>
-typename Stage<Real>::Shape shape_for(const Part& part) {
+// Five cells fill 32 work-items.
+CellGroups groups_for(const Part& part, std::size_t real_size) {
     const runtime::DeviceInfo& device = part.device.info();
-    if (!device.gpu) return {(std::size_t)knob("K_CELLS", 16), 1};
-    const std::size_t cell_bytes = sizeof(Real) * (local_stride(part.nodes(), sizeof(Real)) +
-                                                   local_stride(4 * face_nodes(part.order()), sizeof(Real)) + 37);
-    const std::size_t cells = std::clamp<std::size_t>(
-        std::min(runtime::quirks::usable_local_memory(device) / cell_bytes, device.max_group / 6), 1,
-        knob("K_CELLS", 16));
-    return {cells, std::min<std::size_t>(knob("K_GROUP", runtime::round_up(6 * cells, 32)), device.max_group)};
+    if (!device.gpu) return {1024 / part.nodes(), 1};
+    const std::size_t cell_bytes = real_size * (local_stride(part.nodes(), real_size) +
+                                                local_stride(4 * face_nodes(part.order()), real_size) + 36);
+    const std::size_t fitting = std::min((device.local_memory - 64) / cell_bytes, device.max_group / 6);
+    if (fitting == 0) throw InputError(fmt::format("{} has too little local memory for this order", describe(device)));
+    const std::size_t warps = std::bit_floor(std::clamp<std::size_t>(fitting / 5, 1, 4));
+    return {std::min(5 * warps, fitting), std::min(32 * warps, device.max_group)};
 }
 
-bool has_materials(const Model& model) { return !model.material_of.empty() && model.materials.size() > 1; }
+bool has_materials(const Model& model) {
+    return (!model.material_of.empty() && model.materials.size() > 1) || (!model.layers.empty() && model.upwind < 1);
+}
 
 bool has_turns(const Part& part) {
     for (Index cell = part.owned.first; cell < part.owned.last; ++cell) {
@@ -49,7 +49,7 @@ bool has_turns(const Part& part) {
 }
 
 template <class Real>
-runtime::Program build_stage(const Part& part, const typename Stage<Real>::Shape& shape) {
+runtime::Program build_stage(const Part& part, const CellGroups& groups) {
     const runtime::DeviceInfo& device = part.device.info();
     const std::string generated = bernstein_source(part.order());
     const auto has = [&](Boundary::Kind kind) {
@@ -60,21 +60,14 @@ runtime::Program build_stage(const Part& part, const typename Stage<Real>::Shape
                                                   kernels::faces,
                                                   {"bernstein_source", generated},
                                                   device.gpu ? kernels::stage_gpu : kernels::stage_cpu});
-    source.define("CELLS", shape.cells)
-        .define("GROUP", shape.group)
-        .define("FIELD_STRIDE", local_stride(part.nodes(), sizeof(Real)))
+    source.define("FIELD_STRIDE", local_stride(part.nodes(), sizeof(Real)))
         .define("TRACE_STRIDE", local_stride(4 * face_nodes(part.order()), sizeof(Real)))
-        .define("ASYNC_PTX", runtime::quirks::has_async_copy(device) && knob("K_ASYNC", 1))
+        .define("ASYNC_PTX", runtime::quirks::has_async_copy(device))
         .define("MATERIALS", has_materials(part.model()))
         .define("PERIODIC", has_turns(part))
-        .define("AHEAD", knob("K_AHEAD", 0))
         .define("PMC_WALLS", has(Boundary::Kind::pmc))
         .define("OPEN_WALLS", has(Boundary::Kind::open));
-    source.define("EARLY_BASE", knob("K_EARLY", 0))
-        .define("PREFETCH_BASE", knob("K_PREFETCH", 0))
-        .define("VARIANT", knob("K_VARIANT", 0));  // KNOB
-    source.max_registers = knob("K_REGS", 0);
-    return part.device.build<Real>(source);
+    return part.device.build<Real>(groups.sized(source));
 }
 
 std::vector<Index> ghosts_of(const Part& part) {
@@ -124,18 +117,18 @@ std::vector<std::size_t> face_node_table(int order) {
 
 template <class Real>
 Stage<Real>::Stage(const Part& part)
-    : shape_(shape_for<Real>(part)),
-      launch_{runtime::ceil_div(part.owned.size(), shape_.cells), shape_.group,
-              static_cast<double>(part.owned.size() * (sizeof(Real) * (has_materials(part.model()) ? 13 : 9) + 16))},
+    : groups_(groups_for(part, sizeof(Real))),
+      slots_(runtime::round_up(part.owned.size(), groups_.cells)),
+      table_bytes_(
+          static_cast<double>(part.owned.size() * (sizeof(Real) * (has_materials(part.model()) ? 13 : 9) + 16))),
       field_bytes_(static_cast<double>(part.owned.size() * 6 * part.nodes() * sizeof(Real))),
-      upwind_(static_cast<Real>(part.model().upwind)),
       ghosts_(ghosts_of(part)),
       gradients_(part.upload<Real>("geometry", gradients_of<Real>(part, first_ghost()))),
       links_(part.upload<std::uint32_t>("neighbours", links(part))),
       materials_(part.upload<Real>("materials", materials(part))),
       face_nodes_(part.upload<std::uint8_t>("face nodes", face_node_table(part.order()))),
       fault_(part.device),
-      kernel_(build_stage<Real>(part, shape_), "maxwell_stage") {}
+      kernel_(build_stage<Real>(part, groups_), "maxwell_stage") {}
 
 template <class Real>
 std::vector<std::uint32_t> Stage<Real>::links(const Part& part) const {
@@ -169,8 +162,9 @@ std::vector<Real> Stage<Real>::materials(const Part& part) const {
     std::vector<Real> values;
     const auto add = [&](Index cell) {
         const Material& material = part.model().material(cell);
-        values.insert(values.end(), {static_cast<Real>(1 / material.eps_r), static_cast<Real>(1 / material.mu_r),
-                                     static_cast<Real>(impedance_of(material)), 0});
+        values.insert(values.end(),
+                      {static_cast<Real>(1 / material.eps_r), static_cast<Real>(1 / material.mu_r),
+                       static_cast<Real>(impedance_of(material)), static_cast<Real>(part.coupling.upwind(cell))});
     };
     if (has_materials(part.model())) {
         for (std::size_t slot = 0; slot < first_ghost(); ++slot) add(cell_in_slot(part, slot));
@@ -185,10 +179,9 @@ std::vector<Real> Stage<Real>::materials(const Part& part) const {
 
 template <class Real>
 void Stage<Real>::apply(const Pass<Real>& pass) {
-    runtime::Launch launch = launch_;
-    launch.bytes += (3 - pass.first_stage()) * field_bytes_;
-    kernel_(launch, pass.out, pass.base, pass.in, gradients_, links_, materials_, face_nodes_, fault_.buffer(),
-            StageScalars<Real>{pass.step, pass.for_e, pass.for_h, upwind_, 0});
+    kernel_(groups_.launch(slots_, table_bytes_ + (3 - pass.first_stage()) * field_bytes_), pass.out, pass.base,
+            pass.in, gradients_, links_, materials_, face_nodes_, fault_.buffer(),
+            StageScalars<Real>{pass.step, pass.for_e, pass.for_h});
 }
 
 template class Stage<float>;

@@ -12,8 +12,6 @@ struct StageScalars {
     std::uint64_t step;
     Real for_e;
     Real for_h;
-    Real upwind;
-    Real unused;
 };
 
 /// The fused kernel that takes every owned cell as straight and lossless. A buffer of fields holds the owned cells,
@@ -27,22 +25,17 @@ public:
 
     /// The neighbours that other parts own, ascending.
     [[nodiscard]] const std::vector<Index>& ghosts() const noexcept { return ghosts_; }
-    [[nodiscard]] std::size_t first_ghost() const noexcept { return launch_.groups * shape_.cells; }
+    [[nodiscard]] std::size_t first_ghost() const noexcept { return slots_; }
     [[nodiscard]] numerics::FaultRecord& fault() noexcept { return fault_; }
-
-    struct Shape {
-        std::size_t cells;
-        std::size_t group;
-    };
 
 private:
     [[nodiscard]] std::vector<std::uint32_t> links(const Part& part) const;
     [[nodiscard]] std::vector<Real> materials(const Part& part) const;
 
-    Shape shape_;
-    runtime::Launch launch_;
+    CellGroups groups_;
+    std::size_t slots_;
+    double table_bytes_;
     double field_bytes_;
-    Real upwind_;
     std::vector<Index> ghosts_;
     Buffer<Real> gradients_;
     Buffer<std::uint32_t> links_;

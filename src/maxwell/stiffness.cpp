@@ -51,7 +51,7 @@ Stiffness stiffness_of(const Coupling& coupling, Index cell, std::span<const dou
     Array4d own;                       // speed times area over volume
     Array4d beyond = Array4d::Zero();  // the same of the neighbour
     Array4d share_of_e;                // of the upwind penalty; the rest is on h, and a neighbour has them exchanged
-    Array4d upwind = Array4d::Constant(coupling.model().upwind);
+    Array4d upwind = Array4d::Constant(coupling.upwind(cell));
     for (std::uint8_t face = 0; face < 4; ++face) {
         const Eigen::Vector3d gradient(shape.gradients[face].data());
         const double area = 3 * shape.volume * gradient.norm();
@@ -59,8 +59,13 @@ Stiffness stiffness_of(const Coupling& coupling, Index cell, std::span<const dou
         own[face] = area * speeds_over_volume[cell];
         share_of_e[face] = -coupling.flux({cell, face}).h_from_e;
         const Boundary* const wall = coupling.boundary({cell, face});
-        if (wall == nullptr) beyond[face] = area * speeds_over_volume[mesh.neighbour({cell, face})->face.cell];
-        if (wall != nullptr && wall->kind == Boundary::Kind::open) upwind[face] = 1;
+        if (wall == nullptr) {
+            const Index other = mesh.neighbour({cell, face})->face.cell;
+            beyond[face] = area * speeds_over_volume[other];
+            upwind[face] = std::max(upwind[face], coupling.upwind(other));
+        } else if (wall->kind == Boundary::Kind::open) {
+            upwind[face] = 1;
+        }
     }
     const Eigen::Matrix4d alignment = 1 + (normals.transpose() * normals).array().square();
     const double peak = mesh.curved(cell) ? peak_stretch(mesh, cell) * speed_of(coupling.model().material(cell)) /

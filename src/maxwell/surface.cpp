@@ -34,10 +34,9 @@ Surface oriented_surface(const Coupling& coupling, std::span<const Face> listed,
     const std::vector<Face> faces = distinct_faces(mesh, listed);
     Surface surface{.closed = is_closed(mesh, faces)};
     const auto points_out = orientation(mesh, faces, surface.closed, direction);
-    const std::vector<bool> in_layer = layer_cells(coupling.model());
     const auto drawbacks = [&](const Surface::Side& side) {
         const Index cell = side.face.cell;
-        return std::array{!total.empty() && total[cell], in_layer[cell], side.sign > 0};
+        return std::array{!total.empty() && total[cell], coupling.in_layer(cell), side.sign > 0};
     };
     for (const Face face : faces) {
         Surface::Side side{face, points_out(face) ? 1 : -1};

@@ -20,7 +20,7 @@ struct PointTables {
 
     PointTables(const Part& part, std::span<const Index> list, bool curved, std::span<const mesh::Barycentric> at,
                 const Matrix& to_nodes, double traffic)
-        : groups(part, part.nodes() + at.size(), sizeof(Real)),
+        : groups(CellGroups::holding(part, part.nodes() + at.size(), sizeof(Real))),
           launch(
               groups.launch(list.size(), traffic * static_cast<double>(list.size() * 6 * part.nodes() * sizeof(Real)))),
           cells(part.list("cell list", list, groups.cells)),
@@ -56,7 +56,7 @@ struct LayerCells {
     bool curved = false;
 };
 
-LayerCells layer_cells(const Part& part, std::span<const mesh::Barycentric> points) {
+LayerCells sample_layers(const Part& part, std::span<const mesh::Barycentric> points) {
     LayerCells all;
     for (const Layer& layer : part.model().layers) {
         for (const Index cell : layer.cells) {
@@ -114,7 +114,7 @@ void add_curvature(Terms<Real>& terms, const Part& part) {
 template <class Real>
 void add_layers(Terms<Real>& terms, const Part& part) {
     const mesh::Quadrature<4> rule = mesh::tetrahedron_quadrature(2 * part.order());
-    const LayerCells layer = layer_cells(part, rule.points);
+    const LayerCells layer = sample_layers(part, rule.points);
     if (!layer.cells.empty()) terms.push_back(std::make_unique<Layers<Real>>(part, layer, rule));
 }
 

@@ -140,7 +140,7 @@ template <class Real>
 void add_sources(Terms<Real>& terms, const Part& part, const SourceLoads& sources) {
     if (std::ranges::none_of(sources.loads, [&](const Load& load) { return part.owned.holds(load.place.cell); }))
         return;
-    const CellGroups groups(part, 4 * face_nodes(part.order()), sizeof(Real));
+    const CellGroups groups = CellGroups::holding(part, 4 * face_nodes(part.order()), sizeof(Real));
     SampledSignals<Real> signals(part, sources);
     const SourceTables tables(part, sources, signals.length(), groups.cells);
     terms.push_back(std::make_unique<SourceTerm<Real>>(part, tables, groups, std::move(signals)));

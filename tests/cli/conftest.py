@@ -74,9 +74,7 @@ class Fieldkiln:
         data_files = (".csv", ".vti", ".vtu", ".pvd", ".ovf", ".s2p")
 
         def data(out):
-            return {
-                name: text for name, text in self.files(out).items() if name.endswith(data_files)
-            }
+            return {name: text for name, text in self.files(out).items() if name.endswith(data_files)}
 
         assert data(first) == data(second)
         assert self.summary(first)["results"] == self.summary(second)["results"]

@@ -80,8 +80,14 @@ def test_a_layer_reflects_what_it_is_told_to(fieldkiln, cells):
 @pytest.mark.parametrize(
     ("waveform", "shape"),
     [
-        ('kind = "sine", frequency = 2e8, ramp = 4e-9', lambda t: np.sin(0.4 * np.pi * t) * np.sin(np.pi * np.minimum(t / 8, 0.5)) ** 2),
-        ('kind = "gaussian", width = 2e-9, frequency = 1e8', lambda t: np.exp(-(((t - 8) / 2) ** 2)) * np.sin(0.2 * np.pi * (t - 8))),
+        (
+            'kind = "sine", frequency = 2e8, ramp = 4e-9',
+            lambda t: np.sin(0.4 * np.pi * t) * np.sin(np.pi * np.minimum(t / 8, 0.5)) ** 2,
+        ),
+        (
+            'kind = "gaussian", width = 2e-9, frequency = 1e8',
+            lambda t: np.exp(-(((t - 8) / 2) ** 2)) * np.sin(0.2 * np.pi * (t - 8)),
+        ),
         ('kind = "table", points = [[0, 0], [5e-9, 1], [10e-9, 0]]', lambda t: np.interp(t, [0, 5, 10], [0, 1, 0])),
         ('kind = "expression", value = "(t/1e-8)^3"', lambda t: (t / 10) ** 3),
     ],
@@ -107,7 +113,9 @@ def test_power_and_energy_balance_and_spectra_are_per_unit_waveform(fieldkiln):
     assert Z0 * complex_column(spectra, "above.Hy") == pytest.approx(delayed, abs=2e-3)
     assert spectra["mid.power"] == pytest.approx(0.25**2 / (2 * Z0), rel=2e-3)
 
-    warnings = run(fieldkiln, COLUMN + plane_wave() + more, "time.end=9e-9", "fourier.frequencies=[1e8, 1.5e9]")["warnings"]
+    warnings = run(fieldkiln, COLUMN + plane_wave() + more, "time.end=9e-9", "fourier.frequencies=[1e8, 1.5e9]")[
+        "warnings"
+    ]
     for text in ("too coarse for 1.5e+09 Hz", "have not died down", "almost nothing at 1.5e+09 Hz"):
         assert any(text in warning for warning in warnings)
 
@@ -226,7 +234,7 @@ def test_a_dipole_radiates_as_the_square_of_the_sine(fieldkiln):
     [
         PORTS + SWEEP,
         plane_wave() + DIELECTRIC + 'poles = [{ kind = "lorentz", delta_eps = 1, omega = 1.5e9, gamma = 1.5e9 }]',
-        plane_wave() + '[[pml]]\ngroups = 2\n[resonances]\nband = [1e8, 4e8]\nfrom = 0\n[fourier]\nfrequencies = 1e8\n'
+        plane_wave() + "[[pml]]\ngroups = 2\n[resonances]\nband = [1e8, 4e8]\nfrom = 0\n[fourier]\nfrequencies = 1e8\n"
         '[[power]]\nname = "back"\ngroups = "inlet"',
     ],
     ids=["ports", "poles", "layer and monitors"],

@@ -42,6 +42,7 @@ PORT = '[[port]]\ngroups = ["inlet"]\nmode = "TEM"\n'
         (plane_wave(), ["far_field={ groups = 13, frequencies = 1e8 }"], "far_field.groups", "closed"),
         (plane_wave() + PORT + "[s_parameters]\nband = [1e8, 2e8]", [], "source.0.waveform", "no other source"),
         (PORT + "[s_parameters]\nband = [1e8, 2e8]\ndriven = 2", [], "s_parameters.driven", "from 1 to 1"),
+        (PORT + '[[pml]]\ngroups = ["air"]', [], "port.0.groups", "absorbing layer"),
         (PORT, ["s_parameters.points=3"], "s_parameters.band", "missing"),
         (PORT, ["port.0.mode=TE10"], "port.0.groups", "conducting walls"),
         ("", ["probe.0.position=[110, 130, 500]"], "probe.0.position", "to (0.25, 0.25, 2)"),

@@ -110,11 +110,7 @@ TEST_CASE("A plane wave appears only in the total field, at any scale", "[maxwel
     const double unit = GENERATE(1.0, 1e-8);
     const Model model = column(2, unit);
     const auto errors = column_errors(
-        model, wave_on(model, "interface", unit),
-        [](double t) {
-            return std::array{0.0, arriving(t, 0.5)};
-        },
-        unit);
+        model, wave_on(model, "interface", unit), [](double t) { return std::array{0.0, arriving(t, 0.5)}; }, unit);
     CHECK(errors[0] < 1e-4);
     CHECK(errors[1] < 1.5e-3);
 }

@@ -4,6 +4,7 @@
 
 #include "experiment.hpp"
 #include "support/catch.hpp"
+#include "trial.hpp"
 
 using namespace fieldkiln;
 using namespace fieldkiln::maxwell;
@@ -73,5 +74,29 @@ TEST_CASE("A dipole in open space radiates Larmor's power as the square of a sin
         const double theta = step * pi / 8;
         CHECK_THAT(far.directivity(spherical_axes(theta, step)[0]),
                    WithinAbs(1.5 * std::pow(std::sin(theta), 2), 5e-3));
+    }
+}
+
+TEST_CASE("A pulse leaves for good: layers are stable for 500 crossings of their thickness", "[maxwell][.long]") {
+    const auto [order, upwind, integrator] = GENERATE(table<int, double, Integrator>(
+        {{2, 1, Integrator::low_storage_rk}, {1, 0, Integrator::low_storage_rk}, {1, 0, Integrator::leapfrog}}));
+    CAPTURE(order, upwind, integrator);
+    Model model = open_space(order);
+    model.upwind = upwind;
+    model.integrator = integrator;
+    const Signal pulse = Signal::pulse({30e6, 130e6});
+    const PlaneWave wave{{0.6, 0, 0.8}, {0, 1, 0}, pulse};
+    fill_cells(model, cells_named(model, "scatterer"), {.eps_r = 2});
+    Trial<float> trial(model, {{incident_wave(Coupling(model), faces_named(model, "tfsf"), wave).source}});
+    const double dt = trial.stable_step();
+    trial.run(pulse.end / 2, dt);
+    const double peak = trial.energy();
+    trial.run(60 / c0, dt);
+    const double left = trial.energy();
+    // The centred flux keeps some spurious modes for ever.
+    CHECK(left < (upwind == 1 ? 1e-6 : 1e-2) * peak);
+    for (int part = 0; part < 4; ++part) {
+        trial.run(60 / c0, dt);
+        CHECK(trial.energy() < left);
     }
 }

@@ -102,8 +102,7 @@ TEST_CASE("TEM lines have their impedance, and pass a pulse with the speed of li
     const SParameters s = from_first(ports, drive(model, ports, 0, {5e6, 25e6}, 1.1));
     CHECK_THAT(s.line_impedance.value(),
                WithinRel(z0 / 1.5 * (coaxial ? std::log(2.3) / (2 * pi) : 1.0 / 3), coaxial ? 1e-3 : 1e-9));
-    check_line(
-        s, [](double f) { return 2 * 1.5 * 2 * pi * f / c0; }, 1e-3);
+    check_line(s, [](double f) { return 2 * 1.5 * 2 * pi * f / c0; }, 1e-3);
 }
 
 TEST_CASE("Whatever the ports reflect cancels from the S-matrix", "[maxwell][ports]") {

@@ -13,8 +13,7 @@ TEST_CASE("The ends of WR-90 reflect as their impedances say", "[maxwell][ports]
         return (voltage - 498.974 * current) / (voltage + 498.974 * current) * std::exp(-2.0 * i * 15.82383);
     };
     CHECK(std::abs(reflection(matched)) < 1e-3);
-    check_line(
-        from_first(ports, matched), [](double f) { return 0.1 * beta(f); }, 1e-3);
+    check_line(from_first(ports, matched), [](double f) { return 0.1 * beta(f); }, 1e-3);
     model.boundaries = {{Boundary::Kind::open, ports[1].faces}};
     CHECK(std::abs(reflection(drive(model, ports, 0, {8.5e9, 11.5e9}, 1.6)) + 0.1396) < 0.002);
 }

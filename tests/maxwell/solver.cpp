@@ -61,11 +61,14 @@ TEST_CASE("A restored solver goes on bit for bit, whether or not the fields were
     CHECK_THROWS_AS(other.solver().restore(checkpoint), InputError);
 }
 
-TEST_CASE("Noise does not grow in a steep layer with corners", "[solver]") {
+TEST_CASE("Noise does not grow in a steep layer with corners, whatever the flux", "[solver]") {
     Model model{.mesh = std::make_shared<mesh::Tetrahedra>(mesh::box_mesh({4, 4, 4}, {-2, -2, -2}, {2, 2, 2})),
-                .order = 1};
+                .order = 1,
+                .upwind = GENERATE(0.0, 1.0),
+                .integrator = GENERATE(Integrator::low_storage_rk, Integrator::leapfrog)};
+    CAPTURE(model.upwind, model.integrator);
     add_layer(model, 1, 2, 1e-6, 0.5 * c0);
-    Trial<double> trial(model);
+    Trial<float> trial(model);
     trial.start(noise);
     const double dt = trial.stable_step();
     // The layer first magnifies static fields.

@@ -76,7 +76,8 @@ TEST_CASE("Bending the cells of the cube hardly changes its errors", "[.long][cu
 
 TEST_CASE("The sphere's mode converges until the error is that of the mesh's volume", "[.long][curved]") {
     const auto error = [](int order) {
-        return error_after<double>({.mesh = stored_mesh("sphere_order2_41_ascii"), .order = order}, sphere_mode, c0 * sphere_wavenumber);
+        return error_after<double>({.mesh = stored_mesh("sphere_order2_41_ascii"), .order = order}, sphere_mode,
+                                   c0 * sphere_wavenumber);
     };
     const double phase_error = 2 * std::numbers::pi * (1 - std::cbrt(4.187769139 * 3 / (4 * std::numbers::pi)));
     const std::array errors{error(1), error(2), error(3), error(4)};

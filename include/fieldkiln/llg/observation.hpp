@@ -44,7 +44,7 @@ enum class Term {
 struct EnergyTerm {
     Term term;
     const char* column;
-    double Observation::*value;
+    double Observation::* value;
 };
 
 inline constexpr std::array<EnergyTerm, 7> energy_terms{{

@@ -29,11 +29,18 @@ public:
     /// Null if the face is joined to the mesh's neighbour.
     [[nodiscard]] const Boundary* boundary(Face face) const;
     [[nodiscard]] FluxWeights flux(Face face) const;
+    [[nodiscard]] bool in_layer(Index cell) const { return in_layer_[cell]; }
+    /// A face takes the larger share of its two cells. Without the upwind flux a layer is unstable.
+    [[nodiscard]] double upwind(Index cell) const { return in_layer(cell) ? 1 : model_.upwind; }
 
 private:
     Model model_;
+    std::vector<bool> in_layer_;
     std::vector<std::uint16_t> boundary_of_;  ///< [cell][face]: one more than its place in the model, or 0
 };
+
+/// Whether each cell is in a layer. Throws InputError for one that is in two.
+[[nodiscard]] std::vector<bool> layer_cells(const Model& model);
 
 /// Null for leapfrog.
 [[nodiscard]] const numerics::Tableau* tableau_of(Integrator integrator);

@@ -9,8 +9,7 @@ namespace fieldkiln::runtime {
 
 /// A type whose bytes mean the same on host and device.
 template <class T>
-concept DeviceValue = std::is_trivially_copyable_v<T> && !
-std::is_pointer_v<T> && !std::same_as<T, bool>;
+concept DeviceValue = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::same_as<T, bool>;
 
 /// Owns `size()` values in device memory. Move-only; a range outside the buffer throws. Kernels see an empty one as
 /// null.
