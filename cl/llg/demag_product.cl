@@ -125,7 +125,7 @@ kernel GROUP_SIZE(GROUP) void demag_product(global real* restrict data, global c
     DECLARE_SCRATCH(scratch, HOLD ? 1 : COUPLED);
     global const vreal* entries =
         (global const vreal*)tensor + (size_t)first_tile * (SLOTS / 2 + 1) * ENTRIES * HALF_SPECTRUM * TILE;
-    Signal signal;
+    Signal signal = {0};
     const Transform transform = transform_of(&signal, twiddles, first_line, end_line, 0);
     convolve(&transform, &signal, scratch, (global Complex*)data, entries, true);
     if (FILM) convolve(&transform, &signal, scratch, (global Complex*)data, entries, false);

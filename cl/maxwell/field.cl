@@ -44,8 +44,8 @@ INLINE real sum_of_components(const Field field) {
 }
 
 // A barrier that a group of one does not need costs PoCL seconds of compiling.
-#define SHARE_LOCAL() \
-    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE)
+#define SHARE(fences) \
+    if (GROUP > 1) barrier(fences)
 
 // Deals `count` tasks out among the GROUP work-items of a group.
 #define FOR_TASKS(task, count) for (uint task = GROUP > 1 ? get_local_id(0) : 0; task < (count); task += GROUP)

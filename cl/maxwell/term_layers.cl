@@ -3,9 +3,9 @@
 // and each factor has one memory field. Since it acts on the rate, it matches lossy and dispersive media too.
 // The points are those of a quadrature rule, which keeps the filter symmetric: at interpolation points it is unstable.
 //
-// Needs:   field.cl, dense.cl, deformation.cl, pointwise.cl
+// Needs:   field.cl, deformation.cl; pointwise.cl follows
 // Defines: MIDPOINT (leapfrog), CURVED (some cell of the layers is)
-// Layout:  rates[slot][point] = (s_x, s_y, s_z, shift); memory[slot][factor][point][component]; corners[slot]
+// Layout:  rates[slot][point] = (s_x, s_y, s_z, shift); memory[slot][factor][point][component]
 // Traffic: 3 values per unknown, 6 for each component at a point, and the rates
 
 #define FACTOR_VALUES (6 * POINTS)
@@ -28,20 +28,16 @@ INLINE Field absorbed(global const real* before, global real* after, const bool 
            lost;
 }
 
-#define ABSORBED(change)                                                                                               \
+#define KERNEL maxwell_layers
+#define PARAMETERS                                                                                        \
+    , global const real *restrict rates, global const real *restrict before, global real *restrict after, \
+        const real for_e, const real for_h, const uint first_stage
+#define ABSORBED(change, slot, point)                                                                                  \
     absorbed(before + 2 * FACTOR_VALUES * slot + 6 * point, after + 2 * FACTOR_VALUES * slot + 6 * point, first_stage, \
              each(for_e, for_h), ((global const real4*)rates)[slot * POINTS + point], change)
-#define DEFORMATION deformation_at(corners + 48 * slot, vload4(point, points))
-
-kernel GROUP_SIZE(GROUP) void maxwell_layers(global real* restrict out, global const real* restrict base,
-                                             global const uint* restrict cells, global const real* restrict matrices,
-                                             global const real* restrict corners, global const real* restrict points,
-                                             global const real* restrict rates, global const real* restrict before,
-                                             global real* restrict after, const real for_e, const real for_h,
-                                             const uint first_stage) {
 #if CURVED
-    CORRECT_AT_POINTS(transpose_times(DEFORMATION, ABSORBED(cartesian(DEFORMATION, change))))
+#define CORRECTION(change, slot, point) \
+    transpose_times(DEFORMATION(slot, point), ABSORBED(cartesian(DEFORMATION(slot, point), change), slot, point))
 #else
-    CORRECT_AT_POINTS(ABSORBED(change))
+#define CORRECTION ABSORBED
 #endif
-}

@@ -58,7 +58,7 @@ kernel GROUP_SIZE(GROUP) void maxwell_sources(global real* restrict out, global 
         }
         fluxes[task] = sum;
     }
-    SHARE_LOCAL();
+    SHARE(CLK_LOCAL_MEM_FENCE);
 
     FOR_TASKS(task, CELLS * BLOCKS(NODES)) {
         const uint own = task / BLOCKS(NODES), block = task % BLOCKS(NODES), cell = cells[first + own];

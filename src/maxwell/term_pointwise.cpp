@@ -29,7 +29,7 @@ struct PointTables {
           points(part.upload<Real>("points", flattened(at))) {}
 
     [[nodiscard]] runtime::ProgramSource program(const Part& part, const runtime::EmbeddedFile& file) const {
-        return groups.sized(part.program({kernels::dense, kernels::deformation, kernels::pointwise, file}))
+        return groups.sized(part.program({kernels::dense, kernels::deformation, file, kernels::pointwise}))
             .define("POINTS", points.size() / 4);
     }
 };

@@ -42,6 +42,7 @@ public:
             throw Error("the step is too long for the sources");
         if (pass.unit != unit_ || whole(early.seconds) < start_ || whole(late.seconds) >= start_ + window)
             sample(whole(early.seconds) - window / 64, pass.unit);
+        if (whole(late.seconds) >= first_failed_) std::rethrow_exception(failure_);
         Forcing<Real> result;
         for (const auto& [seconds, weight] : pass.forcing) {
             result.weights[result.count] = static_cast<Real>(weight);
@@ -55,11 +56,21 @@ private:
     void sample(std::int64_t start, double unit) {
         start_ = start;
         unit_ = unit;
+        first_failed_ = INT64_MAX;
         std::vector<Real> values;
         values.reserve(samples_.size());
         for (const Waveform& signal : signals_) {
-            for (std::int64_t i = start - lead_; i < start + window + margin; ++i)
-                values.push_back(static_cast<Real>(signal(static_cast<double>(i) * spacing_) / unit));
+            Real value = 0;
+            for (std::int64_t i = start - lead_; i < start + window + margin; ++i) {
+                try {
+                    if (i < first_failed_) value = static_cast<Real>(signal(static_cast<double>(i) * spacing_) / unit);
+                } catch (const Error&) {
+                    // The run may well end before it gets there.
+                    first_failed_ = i;
+                    failure_ = std::current_exception();
+                }
+                values.push_back(value);
+            }
         }
         samples_.upload(values);
     }
@@ -69,6 +80,8 @@ private:
     std::int64_t lead_;
     std::int64_t start_ = 0;
     double unit_ = 0;
+    std::int64_t first_failed_ = INT64_MAX;
+    std::exception_ptr failure_;
     Buffer<Real> samples_;
 };
 

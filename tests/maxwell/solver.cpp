@@ -79,15 +79,15 @@ TEST_CASE("Noise does not grow in a steep layer with corners, whatever the flux"
 }
 
 TEST_CASE("A field that stops being finite is reported with its step and cell", "[solver]") {
-    // Walls all round keep the failure within the cell of the source.
+    // Walls all round keep the failure within the one cell that has a field.
     Model model{.mesh = cube_mesh(4), .order = 1};
     model.boundaries = {{Boundary::Kind::pec, {{200, 0}, {200, 1}, {200, 2}, {200, 3}}}};
     const double dt = step_by_rule(model, 0.5);
-    const auto broken = [=](double t) { return t > 50 * dt ? std::numeric_limits<double>::quiet_NaN() : 1; };
-    Trial<double> trial(model, {.points = {{{200, {0.25, 0.25, 0.25, 0.25}}, {1, 0, 0}, broken}}});
+    Trial<double> trial(model);
+    trial.start([&](const Point& at) { return model.mesh->locate(at)->cell == 200 ? noise(at) : Fields{}; });
     trial.step(dt, 2);
     CHECK_NOTHROW(trial.solver().flush());
-    trial.solver().step(100 * dt, dt);
+    trial.solver().step(2 * dt, 1e100 * dt);
     trial.step(dt, GENERATE(0, 5));
     CHECK_THROWS_WITH(trial.solver().flush(),
                       ContainsSubstring("step 3,") && ContainsSubstring(model.mesh->describe(200)));
