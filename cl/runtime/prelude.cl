@@ -16,7 +16,7 @@
 #if BUILTIN_PREFETCH
 #define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address), 0, 2)
 #else
-#define PREFETCH(address)
+#define PREFETCH(address) (void)(address)
 #endif
 
 #if DOUBLE_PRECISION

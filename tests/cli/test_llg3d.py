@@ -12,7 +12,7 @@ from conftest import ROOT
 
 DATA = ROOT / "tests" / "data"
 REFERENCE = json.loads((DATA / "llg3d.json").read_text())
-THERMAL_FLAGS = "--Jx 18 --Jy 8 --Jz 8 --H_ext 2e6 --N 3000 --start_averaging 1000".split()
+THERMAL_FLAGS = ["--Jx", "18", "--Jy", "8", "--Jz", "8", "--H_ext", "2e6", "--N", "3000", "--start_averaging", "1000"]
 SMALL = REFERENCE[-1]["flags"].split()
 
 

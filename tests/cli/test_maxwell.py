@@ -5,8 +5,20 @@ import json
 import numpy as np
 import pytest
 from maxwell_support import (
-    C0, COLUMN, EPS0, GAUSSIAN, MESHES, OPEN_OUTLET, Z0,
-    complex_column, plane_wave, pulse, read_touchstone, read_vtu, run, settings,
+    C0,
+    COLUMN,
+    EPS0,
+    GAUSSIAN,
+    MESHES,
+    OPEN_OUTLET,
+    Z0,
+    complex_column,
+    plane_wave,
+    pulse,
+    read_touchstone,
+    read_vtu,
+    run,
+    settings,
 )  # fmt: skip
 
 OPEN_ENDS = OPEN_OUTLET + OPEN_OUTLET.replace("outlet", "inlet")
