@@ -74,6 +74,7 @@ Json run(const Modules& modules, io::Case input, const RunOptions& options, cons
     try {
         const bool completed = loop.run(device, hooks);
         std::vector<std::filesystem::path> result_files;
+        result_files.reserve(job.plan.result_files.size());
         for (const std::string& name : job.plan.result_files) result_files.push_back(folder.claim(name));
         const runtime::Stopwatch watch;
         results = simulation->results(loop.clock().time(), warnings, result_files);

@@ -17,9 +17,9 @@ bool is_finite(const Json& value) { return value.is_number() && std::isfinite(va
 /// With an error, both are rounded to its second digit.
 std::string cell(const Json& value, const Json& error) {
     if (value.is_array()) {
-        std::vector<std::string> items;
+        std::vector<std::string> items(value.size());
         for (std::size_t i = 0; i < value.size(); ++i)
-            items.push_back(cell(value[i], error.is_array() ? error.at(i) : Json()));
+            items[i] = cell(value[i], error.is_array() ? error.at(i) : Json());
         return fmt::format("({})", fmt::join(items, ", "));
     }
     if (value.is_string()) return value.get<std::string>();

@@ -28,6 +28,7 @@ double sample(const OvfField& field, std::size_t component, const std::array<dou
 expr::Value to_expression(OvfField field) {
     const auto shared = std::make_shared<const OvfField>(std::move(field));
     std::vector<expr::Value> components;
+    components.reserve(shared->components);
     for (std::size_t c = 0; c < shared->components; ++c) {
         components.emplace_back(
             expr::Scalar::sampled([shared, c](double x, double y, double z) { return sample(*shared, c, {x, y, z}); }));

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fieldkiln/expr/evaluator.hpp>
 #include <fieldkiln/runtime/parallel.hpp>
+#include <ranges>
 
 #include "parameter_rules.hpp"
 
@@ -86,9 +87,8 @@ void Cells::assign_regions() {
 }
 
 void Cells::sample_parameter(Parameter parameter) {
-    std::vector<Scalar> expressions;
-    for (std::size_t region = 0; region < (parameter < field ? magnet_.regions.size() : 1); ++region)
-        expressions.push_back(expression(parameter, region));
+    std::vector<Scalar> expressions(parameter < field ? magnet_.regions.size() : 1);
+    for (auto&& [region, each] : std::views::enumerate(expressions)) each = expression(parameter, region);
     std::vector<double>& values = values_[parameter];
     values = {0};
     if (expressions.empty() || depends_on_time(parameter)) return;

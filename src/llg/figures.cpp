@@ -24,9 +24,9 @@ std::string occasion(const Setup& setup, std::size_t system, double t) {
 
 /// At most `most` of the indices below `count`, evenly spread, with the first and the last.
 std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
-    std::vector<std::size_t> indices;
     const std::size_t shown = std::min(count, most);
-    for (std::size_t i = 0; i < shown; ++i) indices.push_back(shown == 1 ? 0 : i * (count - 1) / (shown - 1));
+    std::vector<std::size_t> indices(shown);
+    for (std::size_t i = 1; i < shown; ++i) indices[i] = i * (count - 1) / (shown - 1);
     return indices;
 }
 

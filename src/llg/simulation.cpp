@@ -91,8 +91,8 @@ public:
         const io::ImageGrid grid{setup_.magnet.grid.cells, setup_.magnet.grid.cell_size};
         const std::vector<Real> values = state().download();
         const std::size_t each = values.size() / setup_.systems();
-        std::vector<std::string> names;
-        for (std::size_t system = 0; system < setup_.systems(); ++system) names.push_back(setup_.prefix(system) + 'm');
+        std::vector<std::string> names(setup_.systems());
+        for (std::size_t system = 0; system < names.size(); ++system) names[system] = setup_.prefix(system) + 'm';
         runtime::parallel_for(files.size(), [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 if (i == 0) io::write_image<Real>(files[0], grid, names, values);
@@ -190,8 +190,7 @@ private:
         if (setup_.charge_column) charges_.pop_front();
     }
 
-    void write_point(const driver::Outputs& outputs, std::size_t point,
-                     const typename Statics<Real>::Minimum& minimum) {
+    void write_point(const driver::Outputs& outputs, std::size_t point, const Statics<Real>::Minimum& minimum) {
         const Loop& loop = *setup_.loop;
         std::vector<double> row = table_row(problem_, 0, std::array{minimum.seen}, std::array{minimum.charge});
         const Vector b = scaled(loop.fields[point], mu0);

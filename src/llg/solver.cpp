@@ -88,8 +88,7 @@ void Solver<Real>::launch(const Step& step, Observer observer) {
 }
 
 template <std::floating_point Real>
-void Solver<Real>::launch(const Step& step, std::size_t groups,
-                          typename numerics::DeferredSums<Real>::Receiver receiver) {
+void Solver<Real>::launch(const Step& step, std::size_t groups, numerics::DeferredSums<Real>::Receiver receiver) {
     const runtime::Launch range{groups, layout_.group_size,
                                 static_cast<double>(6 * layout_.owned_values() * sizeof(Real))};
     const auto first_level = [&](runtime::Buffer<Real>& partials, std::uint64_t offset) {

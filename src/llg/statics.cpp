@@ -43,7 +43,7 @@ std::optional<std::string> Statics<Real>::advance(const Charge& charge, const On
     if (finished()) return std::nullopt;
     const auto [applied, limits, nudge] = task(found_);
     const bool in_loop = found_ >= before_loop();
-    const std::string place =
+    std::string place =
         in_loop ? fmt::format("point {} of {} of the loop", found_ + 1 - before_loop(), count() - before_loop())
                 : "[minimize]";
     const DescentRecord<Real>& record = minimiser().record();

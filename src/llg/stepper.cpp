@@ -39,8 +39,8 @@ Stages<Real>::Stages(DeviceMagnet<Real>& of_magnet, Scheme scheme, bool adaptive
 }
 
 template <std::floating_point Real>
-auto Stages<Real>::sweep_of(std::span<const double> weights, double t, double dt, Kind kind) ->
-    typename DeviceMagnet<Real>::Sweep {
+auto Stages<Real>::sweep_of(std::span<const double> weights, double t, double dt, Kind kind)
+    -> DeviceMagnet<Real>::Sweep {
     const std::size_t stage = weights.size() - 1;
     const double step = magnet->cells().magnet().gamma0 * dt;
     auto scaled_weights = numerics::StageWeights<Real>::of(*tableau, weights, step, slots);
@@ -86,7 +86,7 @@ AdaptiveStepper<Real>::AdaptiveStepper(DeviceMagnet<Real>& magnet, const numeric
 }
 
 template <std::floating_point Real>
-auto AdaptiveStepper<Real>::sweep_and_sight(typename DeviceMagnet<Real>::Sweep sweep) -> std::shared_ptr<Sighting> {
+auto AdaptiveStepper<Real>::sweep_and_sight(DeviceMagnet<Real>::Sweep sweep) -> std::shared_ptr<Sighting> {
     auto sighting = std::make_shared<Sighting>();
     sweep.orders.observes = Detail::energies;
     stages_.magnet->convolve(*sweep.state);

@@ -1,6 +1,7 @@
 #include "part.hpp"
 
 #include <fieldkiln/maxwell/kernels.hpp>
+#include <ranges>
 
 namespace fieldkiln::maxwell {
 
@@ -50,17 +51,12 @@ std::vector<double> corners_of(const mesh::Tetrahedra& mesh, std::span<const Ind
 }
 
 std::vector<double> flattened(std::span<const mesh::Barycentric> points) {
-    std::vector<double> values;
-    for (const mesh::Barycentric& point : points) values.insert(values.end(), point.begin(), point.end());
-    return values;
+    return points | std::views::join | std::ranges::to<std::vector>();
 }
 
 std::vector<Index> curved_cells(const mesh::Tetrahedra& mesh, CellRange range) {
-    std::vector<Index> cells;
-    for (Index cell = range.first; cell < range.last; ++cell) {
-        if (mesh.curved(cell)) cells.push_back(cell);
-    }
-    return cells;
+    return std::views::iota(range.first, range.last) |
+           std::views::filter([&](Index cell) { return mesh.curved(cell); }) | std::ranges::to<std::vector>();
 }
 
 Eigen::Matrix<double, 1, 6> covariant(const mesh::Tetrahedra& mesh, const mesh::Location& location,

@@ -30,7 +30,7 @@ CellRange checked(std::optional<CellRange> owned, std::size_t cells) {
 
 template <std::floating_point Real>
 struct Solver<Real>::State {
-    using Time = typename Pass<Real>::Time;
+    using Time = Pass<Real>::Time;
 
     std::shared_ptr<const Coupling> coupling;
     Sources drive;

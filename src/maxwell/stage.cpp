@@ -7,6 +7,7 @@
 #include <fieldkiln/numerics/kernels.hpp>
 #include <fieldkiln/runtime/parallel.hpp>
 #include <fieldkiln/runtime/quirks.hpp>
+#include <utility>
 
 #include "bernstein_source.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 // The codes of faces.cl.
 constexpr std::uint32_t pec = 24;
 constexpr std::uint32_t codes = 32;
-constexpr std::uint32_t code_of(Boundary::Kind kind) { return pec + static_cast<std::uint32_t>(kind); }
+constexpr std::uint32_t code_of(Boundary::Kind kind) { return pec + std::to_underlying(kind); }
 
 // Consecutive work-items, six to a cell, then meet consecutive banks.
 std::size_t local_stride(std::size_t nodes, std::size_t real_size) {
@@ -53,7 +54,7 @@ runtime::Program build_stage(const Part& part, const CellGroups& groups) {
     const runtime::DeviceInfo& device = part.device.info();
     const std::string generated = bernstein_source(part.order());
     const auto has = [&](Boundary::Kind kind) {
-        return std::ranges::count(part.model().boundaries, kind, &Boundary::kind) > 0;
+        return std::ranges::contains(part.model().boundaries, kind, &Boundary::kind);
     };
     runtime::ProgramSource source = part.program({numerics::kernels::fault,
                                                   numerics::kernels::staging,

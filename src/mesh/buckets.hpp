@@ -50,7 +50,7 @@ private:
 
 /// The places of `keys`, which have `bits` bits, in ascending order of key and then of place.
 inline std::vector<Index> order_of(const std::vector<std::uint64_t>& keys, int bits) {
-    const int bucket_bits = std::clamp(static_cast<int>(std::bit_width(keys.size())), 1, 16);
+    const int bucket_bits = std::clamp(std::bit_width(keys.size()), 1, 16);
     const auto bucket_of = [&](Index place) { return keys[place] >> (bits - bucket_bits); };
     return Buckets(keys.size(), std::size_t{1} << bucket_bits, bucket_of, [&](Index place) { return keys[place]; })
         .items();

@@ -171,7 +171,7 @@ Resonances fit_band(Record record, std::array<double, 2> band) {
     const double peak = normalise(record);
     if (peak == 0) return {};
     std::vector<Mode> modes;
-    collect(record, band, length, -INFINITY, modes);
+    collect(record, band, length, -std::numeric_limits<double>::infinity(), modes);
     // A mode that fades within a period or so is no oscillation.
     std::erase_if(modes, [&](const Mode& mode) {
         return mode.frequency() < band[0] || mode.frequency() > band[1] || mode.decay() > mode.rate.imag();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace fieldkiln::numerics {
 
@@ -50,13 +51,13 @@ std::vector<HornerStage> horner_form(const Tableau& tableau) {
     // The forcing at each stage's time reaches the result through j factors of dt L with the weights b A^j.
     std::vector<HornerStage> stages(tableau.rows.size());
     std::vector<double> weights = tableau.rows.back();
-    for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
-        stage->weight = std::reduce(weights.begin(), weights.end());
-        stage->forcing = weights;
-        for (double& share : stage->forcing) share /= stage->weight;
+    for (HornerStage& stage : stages | std::views::reverse) {
+        stage.weight = std::reduce(weights.begin(), weights.end());
+        stage.forcing = weights;
+        for (double& share : stage.forcing) share /= stage.weight;
         std::ranges::fill(weights, 0);
         for (std::size_t i = 1; i < weights.size(); ++i) {
-            for (std::size_t j = 0; j < i; ++j) weights[j] += stage->forcing[i] * tableau.rows[i - 1][j];
+            for (std::size_t j = 0; j < i; ++j) weights[j] += stage.forcing[i] * tableau.rows[i - 1][j];
         }
     }
     return stages;

@@ -197,7 +197,7 @@ void add_random_media(maxwell::Model& model, Random& random, double rate) {
     const auto some_rate = [&] { return rate * random_factor(random, 10); };
     for (maxwell::Material& material : model.materials) {
         if (random.coin()) material.sigma = maxwell::eps0 * material.eps_r * rate * random_factor(random, 1000);
-        if (random.integer(0, 3) == 0) material.poles.push_back(Pole::drude(some_rate(), rate * random.integer(0, 1)));
+        if (random.integer(0, 3) == 0) material.poles.push_back(Pole::drude(some_rate(), random.coin() ? rate : 0));
         if (random.integer(0, 3) == 0) material.poles.push_back(Pole::lorentz(1.5, some_rate(), rate / 10));
         if (random.integer(0, 3) == 0) material.poles.push_back(Pole::debye(3, 1 / some_rate()));
     }

@@ -62,7 +62,7 @@ private:
     void read_record();
 
     DeviceMagnet<Real>* magnet_;
-    typename DeviceMagnet<Real>::SweepKernel descend_;
+    DeviceMagnet<Real>::SweepKernel descend_;
     std::size_t group_;
     runtime::Kernel<runtime::InOut<Real>, runtime::In<Real>, std::uint32_t, Real> control_;
     Magnetisation<Real> next_;

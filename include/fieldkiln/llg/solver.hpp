@@ -58,7 +58,7 @@ private:
 
     StepKernel build_kernel(runtime::Device& device, const LayoutChoices& choices);
     void launch(const Step& step, Observer observer);
-    void launch(const Step& step, std::size_t groups, typename numerics::DeferredSums<Real>::Receiver receiver);
+    void launch(const Step& step, std::size_t groups, numerics::DeferredSums<Real>::Receiver receiver);
     void receive(std::span<const Real> sums, const Step& step, const Observer& observer);
 
     Model model_;

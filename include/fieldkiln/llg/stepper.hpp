@@ -24,12 +24,11 @@ public:
         return stage == 0 ? magnet->state() : between[(stage - 1) % 2];
     }
     /// All but the convolution of a stage. `weights` are those of the slopes up to its own, times `dt`.
-    [[nodiscard]] typename DeviceMagnet<Real>::Sweep sweep_of(std::span<const double> weights, double t, double dt,
-                                                              Kind kind);
+    [[nodiscard]] DeviceMagnet<Real>::Sweep sweep_of(std::span<const double> weights, double t, double dt, Kind kind);
 
     DeviceMagnet<Real>* magnet;
     const numerics::Tableau* tableau;
-    typename DeviceMagnet<Real>::SweepKernel kernel;
+    DeviceMagnet<Real>::SweepKernel kernel;
     std::vector<Magnetisation<Real>> between;
     runtime::Buffer<Real> first_slopes;
     runtime::Buffer<Real> later_slopes;
@@ -81,7 +80,7 @@ private:
         std::vector<Observer> waiting;
     };
 
-    std::shared_ptr<Sighting> sweep_and_sight(typename DeviceMagnet<Real>::Sweep sweep);
+    std::shared_ptr<Sighting> sweep_and_sight(DeviceMagnet<Real>::Sweep sweep);
     void evaluate_first_slope(double t);
     void begin(Magnetisation<Real>& from, std::int32_t slot, double remaining, bool judging);
 

@@ -41,7 +41,7 @@ struct IncidentWave {
 /// Sends a wave in through open boundaries, or across faces between cells, which then part total from scattered
 /// fields. The total field is in `total_cells`; if there are none, inside a closed surface, or on the side of an open
 /// one that the wave travels into. The medium along the faces must be uniform and lossless.
-[[nodiscard]] IncidentWave incident_wave(const Coupling& coupling, std::span<const Face> faces, PlaneWave wave,
+[[nodiscard]] IncidentWave incident_wave(const Coupling& coupling, std::span<const Face> listed, PlaneWave wave,
                                          std::span<const Index> total_cells = {});
 
 }  // namespace fieldkiln::maxwell

@@ -20,7 +20,7 @@ struct Surface {
 /// The normals are along `direction` if there is one; else out of a closed surface, or out of the mesh. Throws
 /// InputError if that does not settle them. Fields are read on the side that the normal points into, unless that
 /// alone holds the total field (`IncidentWave::total`) or is in a layer.
-[[nodiscard]] Surface oriented_surface(const Coupling& coupling, std::span<const Face> faces,
+[[nodiscard]] Surface oriented_surface(const Coupling& coupling, std::span<const Face> listed,
                                        const std::optional<Point>& direction = {}, const std::vector<bool>& total = {});
 
 }  // namespace fieldkiln::maxwell
