@@ -1,4 +1,4 @@
-// A kernel that corrects a stage by a function of its change, out - base, at the quadrature points of some cells.
+// A kernel that corrects a stage by a function of INPUT, by default its change, at quadrature points of some cells.
 //
 // Needs:   field.cl, dense.cl, and from the term: KERNEL, its further PARAMETERS, and CORRECTION(change, slot, point)
 // Defines: CELLS, GROUP, POINTS
@@ -6,6 +6,9 @@
 //          corners[slot]; points[point][vertex]
 // Launch:  one group for each CELLS slots
 
+#ifndef INPUT
+#define INPUT(at) (load_field(out + at) - read_field(base + at))
+#endif
 #define DEFORMATION(slot, point) deformation_at(corners + 48 * (slot), vload4(point, points))
 
 kernel GROUP_SIZE(GROUP) void KERNEL(global real* restrict out, global const real* restrict base,
@@ -17,7 +20,7 @@ kernel GROUP_SIZE(GROUP) void KERNEL(global real* restrict out, global const rea
     FOR_TASKS(task, CELLS * NODES) {
         const uint cell = cells[first + task / NODES];
         const size_t at = (size_t)cell * CELL_VALUES + 6 * (task % NODES);
-        if (cell != NO_CELL) at_nodes[task] = load_field(out + at) - read_field(base + at);
+        if (cell != NO_CELL) at_nodes[task] = INPUT(at);
     }
     SHARE(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 

@@ -1,11 +1,11 @@
-// Adds sources to a stage. An entry is one source on one face, or at a point, of one cell.
+// Adds sources on faces to a stage. An entry is one source on one face of one cell.
 //
 // Needs:   field.cl, dense.cl
 // Defines: CELLS, GROUP, FACE_NODES
-// Layout:  cells[slot], padded with NO_CELL; the entries of a slot's face, or of its points as face 4, are
-//          starts[5 slot + face] up to the next start; entries[entry] = (its first strength, its waveform's first
-//          sample) strengths[...] = (E, delay in samples, Z0 H, 0), at the points of the face or for the nodes of the
-//          cell lifts[face][node][point of the face]
+// Layout:  cells[slot], padded with NO_CELL; the entries of a face are starts[4 slot + face] up to the next start
+//          entries[entry] = (its first strength, its waveform's first sample)
+//          strengths[...] = (E, delay in samples, Z0 H, 0), at the points of the face
+//          lifts[face][node][point of the face]
 // Launch:  one group for each CELLS slots
 // Traffic: 2 values per unknown, and the strengths
 
@@ -50,7 +50,7 @@ kernel GROUP_SIZE(GROUP) void maxwell_sources(global real* restrict out, global 
     const Forcing times = forcing;
 
     FOR_TASKS(task, CELLS * 4 * FACE_NODES) {
-        global const uint* range = starts + 5 * (first + task / (4 * FACE_NODES)) + task / FACE_NODES % 4;
+        global const uint* range = starts + 4 * first + task / FACE_NODES;
         Field sum = 0;
         for (uint entry = range[0]; entry < range[1]; ++entry) {
             const Field strength = strength_of[entries[2 * entry] + task % FACE_NODES];
@@ -63,16 +63,12 @@ kernel GROUP_SIZE(GROUP) void maxwell_sources(global real* restrict out, global 
     FOR_TASKS(task, CELLS * BLOCKS(NODES)) {
         const uint own = task / BLOCKS(NODES), block = task % BLOCKS(NODES), cell = cells[first + own];
         if (cell == NO_CELL) continue;
-        global const uint* range = starts + 5 * (first + own);
+        global const uint* range = starts + 4 * (first + own);
         Field sums[4] = {0, 0, 0, 0};
         for (uint face = 0; face < 4; ++face) {
             if (range[face] == range[face + 1]) continue;
             ADD_PRODUCT(sums, lifts, face * BLOCKS(NODES) + block, FACE_NODES,
                         fluxes[(4 * own + face) * FACE_NODES + column])
-        }
-        for (uint entry = range[4]; entry < range[5]; ++entry) {
-            const real now = amplitude(waveforms + entries[2 * entry + 1], &times, 0);
-            FOR_ROWS(node, block, NODES) sums[i] += now * strength_of[entries[2 * entry] + node];
         }
         FOR_ROWS(node, block, NODES) sums[i] *= each(for_e, for_h);
         add_to_nodes(out, cell, block, sums);

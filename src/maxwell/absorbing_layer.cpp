@@ -79,6 +79,14 @@ Layer absorbing_layer(const Model& model, std::vector<Index> cells, const LayerP
         throw InputError("a layer's power and shift must not be negative");
     std::ranges::sort(cells);
     cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+    for (const Index cell : cells) {
+        if (std::ranges::none_of(model.material(cell).poles, [](const Pole& pole) { return pole.strength > 0; }))
+            continue;
+        throw InputError(
+            fmt::format("a Drude or Lorentz pole, as in {}, makes an absorbing layer unstable; end that medium "
+                        "before the layer, or at an absorbing boundary",
+                        model.mesh->describe(cell)));
+    }
     const std::vector<Slab> slabs = slabs_of(model, cells);
     const auto rates = [slabs, profile](const Point& position) {
         Point rate{};

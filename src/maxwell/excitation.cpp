@@ -116,7 +116,7 @@ PointSource dipole(const mesh::Tetrahedra& mesh, const Point& position, const Po
     const auto location = mesh.locate(position);
     if (!location)
         throw InputError(fmt::format("the dipole at ({:g}) m is outside the mesh", fmt::join(position, ", ")));
-    return {*location, moment, signal.rate};
+    return {*location, moment, signal.value};
 }
 
 FaceSource surface_current(const Coupling& coupling, std::span<const Face> faces,

@@ -14,14 +14,6 @@ Vector unit_vector(const Point& direction, std::string_view what) {
     return vector_of(direction) / length;
 }
 
-Eigen::Matrix3d to_physical(const mesh::Tetrahedra& mesh, const mesh::Location& location) {
-    if (!mesh.curved(location.cell)) return Eigen::Matrix3d::Identity();
-    const mesh::Matrix3 rows = mesh.deformation(location);
-    Eigen::Matrix3d transposed;
-    for (int i = 0; i < 3; ++i) transposed.col(i) = vector_of(rows[i]);
-    return transposed.inverse();
-}
-
 std::array<Point, 3> corners_of(const mesh::Tetrahedra& mesh, Face face) {
     const std::array<Point, 4> vertices = mesh.vertices(face.cell);
     std::array<Point, 3> corners{};
@@ -119,8 +111,9 @@ Medium uniform_medium(const Model& model, std::span<const Index> cells, std::str
     for (const Index cell : cells) {
         const Material& own = model.material(cell);
         if (own.sigma != 0 || !own.poles.empty()) {
-            throw InputError(fmt::format("{} needs a medium without conductivity or poles, unlike that of {}", what,
-                                         model.mesh->describe(cell)));
+            throw InputError(fmt::format(
+                "{} needs a medium without conductivity or poles, unlike that of {}; put a plain medium there", what,
+                model.mesh->describe(cell)));
         }
         if (std::abs(own.eps_r / first.eps_r - 1) + std::abs(own.mu_r / first.mu_r - 1) > 1e-9) {
             throw InputError(fmt::format("{} needs a uniform medium, but {} and {} differ", what,

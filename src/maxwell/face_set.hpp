@@ -9,6 +9,8 @@
 #include <fieldkiln/maxwell/coupling.hpp>
 #include <fieldkiln/mesh/quadrature.hpp>
 
+#include "curvature.hpp"
+
 namespace fieldkiln::maxwell {
 
 using Vector = Eigen::Vector3d;
@@ -18,9 +20,6 @@ using Vector = Eigen::Vector3d;
 
 /// Throws InputError, naming `what`, if it has no direction.
 [[nodiscard]] Vector unit_vector(const Point& direction, std::string_view what);
-
-/// F^-T, which turns what a Solver holds at a point into the field there.
-[[nodiscard]] Eigen::Matrix3d to_physical(const mesh::Tetrahedra& mesh, const mesh::Location& location);
 
 [[nodiscard]] std::array<Point, 3> corners_of(const mesh::Tetrahedra& mesh, Face face);
 /// The area of the triangle through the corners, along the normal out of the cell.

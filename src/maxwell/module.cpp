@@ -78,6 +78,9 @@ driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runti
         plan.warnings.emplace_back(
             "a dipole excites spurious modes, which the centred flux never damps and which can bury the true fields; "
             "use flux = \"upwind\"");
+    if (problem.coupling->model().integrator == Integrator::leapfrog && !problem.watch.ports.empty())
+        plan.warnings.emplace_back(
+            "leapfrog has order 1 at ports, where phases can be several per cent off; use the default integrator");
     plan.dt = problem.dt;
     plan.facts = facts(problem, input);
     plan_output(problem, input, plan);

@@ -59,17 +59,4 @@ std::vector<Index> curved_cells(const mesh::Tetrahedra& mesh, CellRange range) {
            std::views::filter([&](Index cell) { return mesh.curved(cell); }) | std::ranges::to<std::vector>();
 }
 
-Eigen::Matrix<double, 1, 6> covariant(const mesh::Tetrahedra& mesh, const mesh::Location& location,
-                                      const Fields& fields) {
-    const mesh::Matrix3 f = mesh.deformation(location);
-    Eigen::Matrix<double, 1, 6> values = Eigen::Matrix<double, 1, 6>::Zero();
-    for (int row = 0; row < 3; ++row) {
-        for (int axis = 0; axis < 3; ++axis) {
-            values[axis] += f[row][axis] * fields.e[row];
-            values[3 + axis] += f[row][axis] * z0 * fields.h[row];
-        }
-    }
-    return values;
-}
-
 }  // namespace fieldkiln::maxwell

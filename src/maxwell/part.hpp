@@ -5,6 +5,8 @@
 #include <fieldkiln/maxwell/solver.hpp>
 #include <fieldkiln/runtime/kernel.hpp>
 
+#include "curvature.hpp"
+
 namespace fieldkiln::maxwell {
 
 using runtime::Buffer;
@@ -56,7 +58,9 @@ struct Pass {
     const Buffer<Real>& in;
     Real for_e;
     Real for_h;
-    Real dt;
+    double start;                   ///< of the step, in seconds
+    double span;                    ///< its length
+    double share;                   ///< of that length in the weight of E
     std::span<const Time> forcing;  ///< the sources are a weighted sum over these times
     double unit;                    ///< of the fields, in V/m
     std::uint64_t step;
@@ -90,9 +94,5 @@ struct CellGroups {
 [[nodiscard]] std::vector<double> flattened(std::span<const mesh::Barycentric> points);
 
 [[nodiscard]] std::vector<Index> curved_cells(const mesh::Tetrahedra& mesh, CellRange range);
-
-/// (F^T E, F^T Z0 H)
-[[nodiscard]] Eigen::Matrix<double, 1, 6> covariant(const mesh::Tetrahedra& mesh, const mesh::Location& location,
-                                                    const Fields& fields);
 
 }  // namespace fieldkiln::maxwell

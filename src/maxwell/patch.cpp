@@ -1,12 +1,14 @@
 #include "patch.hpp"
 
 #include <Eigen/Cholesky>
-#include <Eigen/LU>
 #include <map>
 #include <random>
+#include <set>
 
 #include <fieldkiln/maxwell/basis.hpp>
 #include <fieldkiln/mesh/quadrature.hpp>
+
+#include "face_set.hpp"
 
 namespace fieldkiln::maxwell {
 namespace {
@@ -17,6 +19,19 @@ using Eigen::VectorXd;
 
 // Multiplies a row u into a x u.
 Matrix3d crossing(const Point& a) { return Matrix3d{{0, a[2], -a[1]}, {-a[2], 0, a[0]}, {a[1], -a[0], 0}}; }
+
+// On a curved wall, as if the penalty were everywhere what it is at most. The metric's determinant in the face is 1.
+FluxWeights strongest_flux(const Coupling& coupling, Face face) {
+    FluxWeights flux = coupling.flux(face);
+    if (!is_curved_wall(coupling, face)) return flux;
+    double half_trace = 1;
+    for (const auto& at : mesh::triangle_quadrature(2 * coupling.model().order).points)
+        half_trace = std::max(half_trace, penalty_metric(coupling, face, mesh::in_cell(face.face, at)).trace() / 2);
+    const double largest = half_trace + std::sqrt(half_trace * half_trace - 1);
+    flux.e_from_e *= largest;
+    flux.h_from_h *= largest;
+    return flux;
+}
 
 }  // namespace
 
@@ -48,12 +63,6 @@ ReferenceCell::ReferenceCell(int order) {
     for (Eigen::Index point = 0; point < values.rows(); ++point) values.row(point) *= std::sqrt(rule.weights[point]);
 }
 
-Matrix3d stretch_at(const mesh::Tetrahedra& mesh, const mesh::Location& location) {
-    const mesh::Matrix3 rows = mesh.deformation(location);
-    const Matrix3d deformation = Matrix3d::NullaryExpr([&](auto i, auto j) { return rows[i][j]; });
-    return deformation.transpose() * deformation / deformation.determinant();
-}
-
 Patch::Patch(const Coupling& coupling, const ReferenceCell& reference, Index centre, std::size_t most_cells)
     : reference_(&reference), cells_{centre} {
     const mesh::Tetrahedra& mesh = coupling.mesh();
@@ -67,7 +76,7 @@ Patch::Patch(const Coupling& coupling, const ReferenceCell& reference, Index cen
         }
         for (std::uint8_t face = 0; face < 4; ++face) {
             Side& side = cell.sides[face];
-            side.flux = coupling.flux({index, face});
+            side.flux = strongest_flux(coupling, {index, face});
             if (coupling.boundary({index, face}) != nullptr) continue;
             const mesh::Neighbour next = *mesh.neighbour({index, face});
             if (cells_.size() < most_cells && place_of.try_emplace(next.face.cell, cells_.size()).second)
@@ -79,14 +88,17 @@ Patch::Patch(const Coupling& coupling, const ReferenceCell& reference, Index cen
     }
 }
 
-std::vector<Index> Patch::core() const {
-    const auto exposed = [&](const Side& side) {
-        return side.cut || (side.beyond && std::ranges::any_of(data_[side.beyond->face.cell].sides, &Side::cut));
-    };
-    std::vector<Index> inner;
+std::vector<Index> Patch::core(const mesh::Tetrahedra& mesh) const {
+    std::set<Point> exposed;
     for (std::size_t place = 0; place < cells_.size(); ++place) {
-        if (std::ranges::none_of(data_[place].sides, exposed)) inner.push_back(cells_[place]);
+        for (std::uint8_t face = 0; face < 4; ++face) {
+            if (data_[place].sides[face].cut) exposed.insert_range(corners_of(mesh, {cells_[place], face}));
+        }
     }
+    std::vector<Index> inner = cells_;
+    std::erase_if(inner, [&](Index cell) {
+        return std::ranges::any_of(mesh.vertices(cell), [&](const Point& vertex) { return exposed.contains(vertex); });
+    });
     return inner;
 }
 

@@ -3,7 +3,7 @@
 
 #include <Eigen/Core>
 
-#include <fieldkiln/maxwell/coupling.hpp>
+#include "curvature.hpp"
 
 namespace fieldkiln::maxwell {
 
@@ -20,9 +20,6 @@ struct ReferenceCell {
     Eigen::MatrixXd values;                 ///< there, times the root of the weight
 };
 
-/// What multiplies the rate of the straight cell, at a point of a curved one.
-[[nodiscard]] Eigen::Matrix3d stretch_at(const mesh::Tetrahedra& mesh, const mesh::Location& location);
-
 /// The factors of the terms by which h changes E and E changes h. The penalty has the factor 1.
 struct Exchange {
     double e_from_h = 1;
@@ -36,8 +33,8 @@ public:
     Patch(const Coupling& coupling, const ReferenceCell& reference, Index centre, std::size_t most_cells);
 
     [[nodiscard]] const std::vector<Index>& cells() const noexcept { return cells_; }
-    /// Those whose neighbours, and their neighbours in turn, are all in the patch.
-    [[nodiscard]] std::vector<Index> core() const;
+    /// Those that touch no cut, even at a vertex. Fast modes gather round vertices and edges.
+    [[nodiscard]] std::vector<Index> core(const mesh::Tetrahedra& mesh) const;
 
     /// Of noise with like energy in each cell, always the same.
     [[nodiscard]] Eigen::VectorXd noise_load() const;

@@ -8,17 +8,21 @@ namespace {
 /// For the voltage and the current: [node of the face][component].
 using Weights = std::array<Matrix, 2>;
 
-// V is the integral of E . e over the norm, and I that of H . (inward x e).
+// V is the integral of E . e over the norm, and I that of H . (inward x e), of `share` times the physical fields.
 Weights mode_weights(const mesh::Tetrahedra& mesh, const Port& port, Face face, const mesh::Quadrature<3>& rule,
-                     const Matrix& values) {
+                     const Matrix& values, const Matrix& share) {
     Weights weights;
     weights.fill(Matrix::Zero(values.cols(), 6));
     for (Eigen::Index row = 0; const FacePoint& point : points_on(mesh, face, rule)) {
         const Vector e = point.area.norm() * vector_of(port.e(face, point_of(point.position)));
         const Eigen::Matrix3d physical = to_physical(mesh, point.location);
         const Eigen::VectorXd basis = values.row(row++);
-        weights[0].leftCols(3) += basis.lazyProduct(e.transpose() * physical / port.norm);
-        weights[1].rightCols(3) += basis.lazyProduct(vector_of(port.inward).cross(e).transpose() * physical / z0);
+        const std::array<Vector, 2> modes{e / port.norm, vector_of(port.inward).cross(e) / z0};
+        for (const int i : {0, 1}) {
+            for (const int first : {0, 3})
+                weights[i].middleCols(first, 3) +=
+                    basis.lazyProduct(modes[i].transpose() * share.block<3, 3>(3 * i, first) * physical);
+        }
     }
     return weights;
 }
@@ -72,11 +76,10 @@ PortSums port_sums(const Coupling& coupling, CellRange owned, const Port& port, 
     std::map<Face, Weights> of_jump;
     for (const Face face : port.faces) {
         if (!owned.holds(face.cell)) continue;
-        const Weights weights = mode_weights(coupling.mesh(), port, face, rule, values);
-        const Matrix share = share_of_jump(coupling, face);
+        const Weights weights = mode_weights(coupling.mesh(), port, face, rule, values, Matrix::Identity(6, 6));
+        of_jump[face] = mode_weights(coupling.mesh(), port, face, rule, values, share_of_jump(coupling, face));
         const std::vector<std::size_t> nodes = nodes_of_face(order, face.face);
         for (const int i : {0, 1}) {
-            of_jump[face][i] = weights[i].lazyProduct(share);
             const Matrix own = weights[i] - of_jump[face][i];
             for (Eigen::Index k = 0; k < own.size(); ++k)
                 sums.terms[i].emplace_back(place_of(order, owned, face.cell, nodes[k / 6]) + k % 6, own(k / 6, k % 6));

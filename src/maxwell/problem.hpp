@@ -59,6 +59,8 @@ struct Problem {
     /// Of one run.
     [[nodiscard]] std::size_t dofs() const;
     [[nodiscard]] bool has_transforms() const { return !watch.frequencies.empty() || !watch.transforms.empty(); }
+    /// When the last signal has ended at the last of its faces; infinite if that is not known.
+    [[nodiscard]] double quiet_time() const;
     /// The later runs serve only the S-parameters.
     [[nodiscard]] Watch watch_of(std::size_t run) const {
         return run == 0 ? watch : Watch{.ports = watch.ports, .frequencies = watch.frequencies};

@@ -107,10 +107,10 @@ std::vector<Boundary> read_boundaries(const Entry& root, mesh::Tetrahedra& mesh)
         std::erase_if(faces, [&](Face face) { return !claims.is_free_outside(face); });
         if (!faces.empty()) boundaries.push_back({Boundary::Kind::open, claims.claim(source, faces)});
     }
-    for (const Entry& entry : fillers) {
-        boundaries.push_back(read_boundary(entry, claims.claim(entry, claims.free_outside())));
-        if (boundaries.back().faces.empty()) entry.fail("groups", "missing, and no outer face is left for it");
-    }
+    if (fillers.size() > 1)
+        fillers[1].fail("groups", fmt::format("missing, and {} takes all faces that are left", fillers[0].path()));
+    if (!fillers.empty())
+        boundaries.push_back(read_boundary(fillers[0], claims.claim(fillers[0], claims.free_outside())));
     return boundaries;
 }
 

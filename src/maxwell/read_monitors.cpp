@@ -6,6 +6,8 @@
 #include <fieldkiln/driver/mesh_keys.hpp>
 #include <fieldkiln/maxwell/far_field.hpp>
 #include <fieldkiln/runtime/text.hpp>
+#include <ranges>
+#include <set>
 
 #include "face_set.hpp"
 #include "read_case.hpp"
@@ -38,17 +40,6 @@ Surface read_surface(const Entry& entry, const Problem& problem) {
     return entry.blame("groups", [&] { return oriented_surface(*problem.coupling, faces, direction, total); });
 }
 
-/// When the last signal has ended at the last of its faces.
-double quiet_time(const Problem& problem) {
-    double time = 0;
-    for (const Signal& signal : problem.signals) time = std::max(time, signal.end);
-    const auto [low, high] = problem.mesh().bounds();
-    const double across = std::hypot(high[0] - low[0], high[1] - low[1], high[2] - low[2]);
-    for (const IncidentWave& wave : problem.plane_waves)
-        time = std::max(time, wave.wave.signal.end + across / wave.speed);
-    return time;
-}
-
 Problem::Resonances read_resonances(const Entry& section, const Problem& problem) {
     const std::vector<std::string>& names = problem.probe_names;
     if (names.empty()) section.fail("", "needs a [[probe]]");
@@ -57,7 +48,7 @@ Problem::Resonances read_resonances(const Entry& section, const Problem& problem
     const auto probe = std::ranges::find(names, name);
     if (probe == names.end())
         section.fail("probe", fmt::format("there is no probe '{}'{}", name, runtime::did_you_mean(name, names)));
-    const double quiet = quiet_time(problem);
+    const double quiet = problem.quiet_time();
     if (std::isinf(quiet) && !section.has("from"))
         section.fail("from",
                      "missing; expected the time when the waveforms have died down, which is not known for a sine or "
@@ -75,6 +66,45 @@ void read_fourier(const Entry& section, Problem& problem) {
     for (const Surface& surface : watch.fluxes) watch.transforms.push_back({surface, watch.frequencies});
 }
 
+/// A surface tells the far field only of what it encloses, and only if it reads resolved fields.
+void check_enclosed(const Entry& section, const Problem& problem, std::span<const Face> faces) {
+    const mesh::Tetrahedra& mesh = problem.mesh();
+    const std::vector<bool> inside = inside_of(mesh, faces);
+    std::set<Point> corners;
+    for (const Face face : faces) corners.insert_range(corners_of(mesh, face));
+    const auto on_surface = [&](const Point& vertex) { return corners.contains(vertex); };
+    const auto enclosed = [&](Face face) {
+        return inside[face.cell] || std::ranges::all_of(corners_of(mesh, face), on_surface);
+    };
+    for (const PointSource& dipole : problem.runs[0].points) {
+        const Index cell = dipole.location.cell;
+        if (!inside[cell]) section.fail("groups", "the surface must enclose every dipole");
+        if (std::ranges::any_of(mesh.vertices(cell), on_surface)) {
+            section.fail("groups", fmt::format("the surface touches {}, which holds a dipole and its singular field; "
+                                               "move the surface out, or refine the mesh",
+                                               mesh.describe(cell)));
+        }
+    }
+    if (problem.plane_waves.empty()) {
+        if (!std::ranges::all_of(problem.runs[0].faces | std::views::transform(&FaceSource::faces) | std::views::join,
+                                 enclosed))
+            section.fail("groups", "the surface must enclose every current and driven port");
+        return;
+    }
+    const IncidentWave& wave = problem.plane_waves[0];
+    const std::set<Face> lit(std::from_range, wave.source.faces);
+    const auto scatters = [&](Face face) {
+        return wave.total[face.cell] && !lit.contains(face) &&
+               (!inside[face.cell] || std::ranges::contains(faces, face));
+    };
+    for (const Boundary& wall : problem.coupling->model().boundaries) {
+        if (wall.kind != Boundary::Kind::open || std::ranges::none_of(wall.faces, scatters)) continue;
+        section.fail("",
+                     "an open boundary without the plane wave would scatter it too; give the wave all open faces, or a "
+                     "closed inner surface");
+    }
+}
+
 void read_pattern(const Entry& section, Problem& problem) {
     if (!problem.plane_waves.empty() && (problem.signals.size() > 1 || problem.initial))
         section.fail("",
@@ -82,6 +112,7 @@ void read_pattern(const Entry& section, Problem& problem) {
     if (!is_closed(problem.mesh(), section.faces(problem.mesh()))) section.fail("groups", "the surface must be closed");
     const Surface surface = read_surface(section, problem);
     section.blame("groups", [&] { check_far_field_surface(*problem.coupling, surface); });
+    check_enclosed(section, problem, section.faces(problem.mesh()));
     const std::vector<double> frequencies = read_frequencies(section, problem.signals);
     Problem::Pattern pattern{.phi = section.numbers("phi")};
     for (int theta = 0; theta <= 180; theta += 5) pattern.theta.push_back(theta);

@@ -45,7 +45,11 @@ double energy_left(const Problem& problem, const Findings& findings, std::vector
         warnings.push_back(
             fmt::format("the Fourier transforms are cut short: {}; resume with a later time.end", reason));
     };
-    if (driven_after(findings.time, problem, findings)) {
+    if (std::ranges::any_of(problem.signals, [](const Signal& s) { return s.band && s.band->low == s.band->high; })) {
+        warnings.emplace_back(
+            "a sine never dies down, so the Fourier transforms hold its start too, with an error of about the time to "
+            "settle over time.end; a pulse has none");
+    } else if (driven_after(findings.time, problem, findings)) {
         warn("a waveform has not died down");
     } else if (left > died_down) {
         warn(fmt::format("the fields have not died down, and hold {:.2g} of their peak energy", left));

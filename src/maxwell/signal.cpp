@@ -27,16 +27,10 @@ void require_positive(double value, std::string_view name) {
         throw InputError(fmt::format("the waveform's {} must be positive, not {}", name, value));
 }
 
-Waveform evaluated(const Scalar& of_time) {
-    return
-        [evaluate = expr::Evaluator({&of_time, 1})](double t) mutable { return t < 0 ? 0 : evaluate({0, 0, 0, t})[0]; };
-}
-
 Signal under_gaussian(const std::function<Scalar(const Scalar& from_centre)>& carrier, double frequency, double width,
                       std::optional<double> given_centre) {
     require_positive(width, "width");
     const double centre = given_centre.value_or(tail * width);
-    require_positive(centre, "centre");
     const Scalar u = (now() - centre) / width;
     Signal signal = Signal::expression(Scalar::apply(Op::exp, {-(u * u)}) * carrier(now() - centre));
     signal.end = centre + tail * width;
@@ -89,31 +83,22 @@ Signal Signal::table(std::vector<double> times, std::vector<double> values) {
     const double last = times.back();
     const auto rows =
         std::make_shared<const std::array<std::vector<double>, 2>>(std::array{std::move(times), std::move(values)});
-    const auto value_and_rate = [rows](double t) -> std::pair<double, double> {
+    const auto value = [rows](double t) -> double {
         const auto& [x, y] = *rows;
-        if (t < 0 || t < x.front() || t > x.back()) return {0, 0};
+        if (t < 0 || t < x.front() || t > x.back()) return 0;
         const auto i = std::upper_bound(x.begin(), x.end() - 1, t) - x.begin() - 1;
-        const double slope = (y[i + 1] - y[i]) / (x[i + 1] - x[i]);
-        return {y[i] + slope * (t - x[i]), slope};
+        return std::lerp(y[i], y[i + 1], (t - x[i]) / (x[i + 1] - x[i]));
     };
-    return {[=](double t) { return value_and_rate(t).first; }, [=](double t) { return value_and_rate(t).second; },
-            last};
+    return {value, last};
 }
 
 Signal Signal::expression(const Scalar& of_time) {
     if ((of_time.uses() & expr::position_variables) != 0) throw InputError("a waveform may depend on t alone");
-    const auto value = [formula = evaluated(of_time)](double t) {
-        const double found = formula(t);
+    return {[evaluate = expr::Evaluator({&of_time, 1})](double t) mutable {
+        const double found = t < 0 ? 0 : evaluate({0, 0, 0, t})[0];
         if (!std::isfinite(found)) throw Error(fmt::format("the waveform is not finite at t = {:g} s", t));
         return found;
-    };
-    // The derivative's formula can overflow where the waveform does not, as in the tails of 1 / cosh.
-    const auto rate = [value, formula = evaluated(expr::derivative(of_time, expr::Variable::t))](double t) {
-        const double found = formula(t);
-        if (std::isfinite(found)) return found;
-        return t > 0 ? (value(t) - value(t - 1e-8 * t)) / (1e-8 * t) : 0;
-    };
-    return {value, rate};
+    }};
 }
 
 double Signal::quiet_after(double until, double step) const {

@@ -13,8 +13,11 @@
 namespace fieldkiln::maxwell {
 namespace {
 
-/// Steps between looks at `Findings::levels`, to tell in the end whether the fields have died down.
+/// Steps between looks at `Findings::levels`, to tell whether the fields die down or grow.
 constexpr std::uint64_t level_stride = 32;
+
+/// Poles and layers can hand energy back to the fields, but never this many times the most that those have held.
+constexpr double impossible_growth = 1e4;
 
 /// A row of the table, whose energy and reading arrive apart.
 struct Row {
@@ -35,7 +38,10 @@ template <std::floating_point Real>
 class Simulation final : public driver::Simulation {
 public:
     Simulation(runtime::Device& device, std::shared_ptr<const Problem> problem)
-        : problem_(std::move(problem)), peaks_(problem_->runs.size() + 1) {
+        : problem_(std::move(problem)),
+          peaks_(problem_->runs.size() + 1),
+          driven_peaks_(problem_->runs.size()),
+          quiet_(problem_->quiet_time() + level_stride * problem_->dt) {
         for (std::size_t run = 0; run < problem_->runs.size(); ++run) runs_.emplace_back(device, *problem_, run);
         if (problem_->initial) runs_[0].solver.project(problem_->initial);
         if (const auto& wanted = problem_->resonances)
@@ -44,7 +50,7 @@ public:
 
     void advance(double t, double dt) override {
         if (fit_ && t >= problem_->resonances->from) sample_probe(t);
-        if (problem_->has_transforms() && steps_ % level_stride == 0) raise_to_levels(peaks_);
+        if (steps_ % level_stride == 0) raise_to_levels(peaks_, t);
         for (Run& run : runs_) {
             run.monitors.before_step(t, dt);
             run.solver.step(t, dt);
@@ -72,6 +78,12 @@ public:
             run.monitors.flush();
             run.solver.flush();
         }
+        if (unstable_) {
+            throw Error(
+                fmt::format("the run is unstable: by t = {:.6g} s the energy has grown {:g} times without a source; "
+                            "try a shorter time.dt, or a larger pml.shift",
+                            *unstable_, impossible_growth));
+        }
         if (overflow_) {
             throw Error(
                 fmt::format("the energy is too large for this precision at t = {:.6g} s; the run is unstable, or its "
@@ -92,6 +104,7 @@ public:
         }
         checkpoint.put("steps", std::vector{steps_});
         checkpoint.put("peak_levels", peaks_);
+        checkpoint.put("driven_peaks", driven_peaks_);
         if (fit_) checkpoint.put("resonance_signal", fit_->pack());
     }
 
@@ -102,13 +115,14 @@ public:
         }
         steps_ = checkpoint.get<std::uint64_t>("steps", 1)[0];
         peaks_ = checkpoint.get<double>("peak_levels", peaks_.size());
+        driven_peaks_ = checkpoint.get<double>("driven_peaks", driven_peaks_.size());
         if (fit_) fit_->unpack(checkpoint.get<double>("resonance_signal"));
     }
 
     driver::Json results(double t, std::vector<std::string>& warnings,
                          std::span<const std::filesystem::path> files) override {
         Findings findings{.time = t, .levels = std::vector<double>(peaks_.size()), .peak_levels = peaks_};
-        raise_to_levels(findings.levels);
+        raise_to_levels(findings.levels, t);
         flush();
         for (Run& run : runs_) findings.spectra.push_back(run.monitors.spectra());
         findings.surface_spectrum = [this](std::size_t transform, std::size_t frequency) {
@@ -131,9 +145,15 @@ private:
     };
 
     /// By the next `flush`, none of `most` is below the present level.
-    void raise_to_levels(std::vector<double>& most) {
-        for (std::size_t i = 0; i < runs_.size(); ++i)
-            runs_[i].solver.energy([&most, i](double energy) { most[i] = std::max(most[i], energy); });
+    void raise_to_levels(std::vector<double>& most, double t) {
+        for (std::size_t i = 0; i < runs_.size(); ++i) {
+            runs_[i].solver.energy([this, &most, i, t](double energy) {
+                most[i] = std::max(most[i], energy);
+                if (t <= quiet_) driven_peaks_[i] = most[i];
+                if (t > quiet_ && energy > impossible_growth * driven_peaks_[i]) unstable_ = unstable_.value_or(t);
+            });
+        }
+        if (!problem_->has_transforms()) return;
         runs_[0].monitors.read([&most](const Reading& reading) {
             double sum = 0;
             for (const auto& [e, h] : reading.probes) {
@@ -159,7 +179,10 @@ private:
 
     std::shared_ptr<const Problem> problem_;
     std::deque<Run> runs_;
-    std::vector<double> peaks_;  ///< of `Findings::levels`
+    std::vector<double> peaks_;         ///< of `Findings::levels`
+    std::vector<double> driven_peaks_;  ///< of the energies, up to `quiet_`
+    double quiet_;
+    std::optional<double> unstable_;  ///< when the energy was found to have grown
     std::optional<numerics::ResonanceFit> fit_;
     std::optional<Snapshots> snapshots_;
     std::optional<double> overflow_;  ///< the time of the first row that was not finite

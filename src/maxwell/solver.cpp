@@ -66,11 +66,13 @@ struct Solver<Real>::State {
         source_size = loads.typical_field();
         unit = unit_for(source_size);
         add_sources(terms, part, loads);
+        add_dipoles(terms, part, loads);
+        add_curved_walls(terms, part);
         add_curvature(terms, part);
         add_layers(terms, part);
         add_media(terms, part);
         const Time start{0, 1};
-        device.warm_up([&] { launch(latest, state, 0, 0, 0, {&start, 1}, false); });
+        device.warm_up([&] { launch(latest, state, 0, 0, 0, 0, {&start, 1}, false); });
         stage.fault().clear();
     }
 
@@ -82,10 +84,11 @@ struct Solver<Real>::State {
         return buffer;
     }
 
-    void launch(Buffer<Real>& out, const Buffer<Real>& in, double for_e, double for_h, double dt,
+    void launch(Buffer<Real>& out, const Buffer<Real>& in, double for_e, double for_h, double t, double dt,
                 std::span<const Time> forcing, bool kept) {
         const auto scaled = [&](double seconds) { return static_cast<Real>(seconds / part.time()); };
-        const Pass<Real> pass{out, state, in, scaled(for_e), scaled(for_h), scaled(dt), forcing, unit, steps + 1, kept};
+        const Pass<Real> pass{out,     state, in,        scaled(for_e), scaled(for_h), t, dt, dt > 0 ? for_e / dt : 0,
+                              forcing, unit,  steps + 1, kept};
         stage.apply(pass);
         for (const auto& term : terms) term->apply(pass);
         if (kept) std::swap(state, out);
@@ -94,7 +97,7 @@ struct Solver<Real>::State {
     // Moves H on until it is `ahead` of the time t of E.
     void kick(double t, double ahead, bool kept) {
         const Time middle{t + (ahead - lag) / 2, 1};
-        launch(latest, state, 0, lag + ahead, 0, {&middle, 1}, kept);
+        launch(latest, state, 0, lag + ahead, t, 0, {&middle, 1}, kept);
     }
 
     [[nodiscard]] std::size_t stages() const { return tableau != nullptr ? horner.size() : 2; }
@@ -107,13 +110,13 @@ struct Solver<Real>::State {
             for (std::size_t i = 0; i <= index; ++i)
                 forcing.push_back({t + tableau->times[i] * dt, horner[index].forcing[i]});
             const double weight = horner[index].weight * dt;
-            launch(spare, input_of(index), weight, weight, dt, forcing, last);
+            launch(spare, input_of(index), weight, weight, t, dt, forcing, last);
             std::swap(latest, spare);
         } else if (index == 0) {
             kick(t, dt / 2, true);
         } else {
             const Time middle{t + dt / 2, 1};
-            launch(latest, state, dt, 0, dt, {&middle, 1}, true);
+            launch(latest, state, dt, 0, t, dt, {&middle, 1}, true);
             lag = dt / 2;
         }
         if (!last) return;

@@ -18,6 +18,8 @@ std::vector<runtime::MemoryNeed> solver_memory(const Coupling& coupling, const S
     add("geometry", 1, (model.material_of.empty() ? 12 : 16) * all.size());
     needs.push_back({"neighbours", 16 * static_cast<double>(all.size())});
     add("curvature", 2, 50 * curved_cells(coupling.mesh(), all).size());
+    add("curvature", 1,
+        48 * mesh::triangle_quadrature(2 * model.order).points.size() * curved_wall_cells(coupling, all).size());
     std::size_t layer_cells = 0;
     for (const Layer& layer : model.layers) layer_cells += layer.cells.size();
     const std::size_t layer_points = mesh::tetrahedron_quadrature(2 * model.order).points.size() * layer_cells;
@@ -27,9 +29,9 @@ std::vector<runtime::MemoryNeed> solver_memory(const Coupling& coupling, const S
         add("poles", 2, 6 * poles * nodes * cells.size());
         add("media", 1, (3 + 3 * poles) * cells.size());
     }
-    std::size_t points = nodes * sources.points.size();
+    std::size_t points = 0;
     for (const FaceSource& source : sources.faces) points += face_nodes(model.order) * source.faces.size();
-    add("sources", 1, 8 * points);
+    add("sources", 1, 8 * points + 3 * nodes * sources.points.size());
     return needs;
 }
 

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <Eigen/Dense>
+#include <Eigen/LU>
+#include <ranges>
+
+#include "face_set.hpp"
 
 namespace fieldkiln::maxwell {
 namespace {
@@ -22,10 +25,12 @@ Load face_load(const Part& part, const FaceSource& source, Face face, std::span<
         const Vector3d normal = Vector3d(part.mesh().area_normal(face, location.at).data()).normalized();
         const auto jump =
             covariant(part.mesh(), location, source.jump(face, position, {normal[0], normal[1], normal[2]}));
-        const Vector3d e = n.cross(Vector3d(jump.head<3>()));
-        const Vector3d h = n.cross(Vector3d(jump.tail<3>()));
-        load.strengths.row(i) << (weights.e_from_h * h - weights.e_from_e * n.cross(e)).transpose() / material.eps_r,
-            (weights.h_from_e * e - weights.h_from_h * n.cross(h)).transpose() / material.mu_r;
+        const Vector3d e = jump.head<3>();
+        const Vector3d h = jump.tail<3>();
+        const Eigen::Matrix3d metric = penalty_metric(part.coupling, face, location.at);
+        load.strengths.row(i) << (weights.e_from_h * n.cross(h) + weights.e_from_e * metric * e).transpose() /
+                                     material.eps_r,
+            (weights.h_from_e * n.cross(e) + weights.h_from_h * metric * h).transpose() / material.mu_r;
         if (source.delay) load.delays.push_back(source.delay(position));
     }
     load.strengths *= area_over_volume;
@@ -33,17 +38,14 @@ Load face_load(const Part& part, const FaceSource& source, Face face, std::span<
 }
 
 // The current meets covariant test functions, so its components are F^-1 times its own.
-Load point_load(const Part& part, const PointSource& source) {
+DipoleLoad dipole_load(const Part& part, const PointSource& source) {
     const Index cell = source.location.cell;
-    const mesh::Matrix3 f = part.mesh().deformation(source.location);
-    Eigen::Matrix3d deformation;
-    for (int row = 0; row < 3; ++row) deformation.row(row) = Vector3d(f[row].data());
-    const double scale = -part.time() / (eps0 * part.model().material(cell).eps_r * part.mesh().straight(cell).volume);
-    Matrix current = Matrix::Zero(1, 6);
-    current.leftCols<3>() = scale * (deformation.inverse() * Vector3d(source.moment.data())).transpose();
+    const Matrix moment = vector_of(source.moment).transpose() * to_physical(part.mesh(), source.location);
     const Matrix values = values_at(part.order(), std::span(&source.location.at, 1));
-    return {.place = {cell, Load::at_point},
-            .strengths = inverse_mass_matrix(part.order()) * values.transpose() * current};
+    const Matrix field = inverse_mass_matrix(part.order()).lazyProduct(values.transpose()).eval().lazyProduct(moment) /
+                         (-eps0 * part.model().material(cell).eps_r * part.mesh().straight(cell).volume);
+    const double largest = std::max(field.cwiseAbs().maxCoeff(), std::numeric_limits<double>::min());
+    return {cell, field / largest, [largest, waveform = source.waveform](double t) { return largest * waveform(t); }};
 }
 
 // Moves the size of a source's strengths, and its least delay, into its signal.
@@ -94,19 +96,20 @@ SourceLoads::SourceLoads(const Part& part, const Sources& sources) {
         for (const Face face : source.faces) own.push_back(face_load(part, source, face, points[face.face]));
         add_source(*this, part, std::move(own), source.waveform);
     }
-    for (const PointSource& source : sources.points)
-        add_source(*this, part, {point_load(part, source)}, source.waveform);
+    for (const PointSource& source : sources.points) dipoles.push_back(dipole_load(part, source));
     std::ranges::stable_sort(loads, {}, &Load::place);
-    for (const Load& load : loads)
-        spacing +=
-            inradius_over_speed(part, load.place.cell) / (2 * (part.order() + 1) * static_cast<double>(loads.size()));
+    const double share = 1 / static_cast<double>(2 * (part.order() + 1) * (loads.size() + dipoles.size()));
+    for (const Load& load : loads) spacing += share * inradius_over_speed(part, load.place.cell);
+    for (const DipoleLoad& dipole : dipoles) spacing += share * inradius_over_speed(part, dipole.cell);
 }
 
 double SourceLoads::typical_field() const {
     // Each signal's peak over seven decades of time. One that is still growing then counts only for the first three.
     constexpr int samples_per_decade = 300;
     double typical = 0;
-    for (const Waveform& signal : signals) {
+    std::vector<Waveform> all = signals;
+    all.append_range(dipoles | std::views::transform(&DipoleLoad::signal));
+    for (const Waveform& signal : all) {
         std::array<double, 7> peaks{};
         for (int i = 0; i < 7 * samples_per_decade; ++i) {
             const double value = size_if_defined(signal, spacing * std::pow(10.0, 1.0 * i / samples_per_decade));

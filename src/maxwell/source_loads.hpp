@@ -5,15 +5,19 @@
 
 namespace fieldkiln::maxwell {
 
-/// One source on one face of a cell, or at a point in it.
+/// One source on one face of a cell.
 struct Load {
-    static constexpr std::uint8_t at_point = 4;
-
     Face place;
     std::size_t signal;
-    /// [point of the face or node of the cell][component]. Rates in the part's unit of time, of at most 1.
+    /// [point of the face][component]. Rates in the part's unit of time, of at most 1.
     Matrix strengths;
     std::vector<double> delays;  ///< in seconds, from 0; empty for none
+};
+
+struct DipoleLoad {
+    Index cell;
+    Matrix field;     ///< [node][axis]: the shape of the E that a change of moment leaves, at most 1
+    Waveform signal;  ///< what multiplies it, in V/m
 };
 
 /// The loads of all parts, so that each part scales and samples the waveforms alike.
@@ -25,6 +29,7 @@ struct SourceLoads {
 
     std::vector<Load> loads;        ///< in the order of their places
     std::vector<Waveform> signals;  ///< what multiplies the strengths, in V/m
+    std::vector<DipoleLoad> dipoles;
     double longest_delay = 0;
     double spacing = 0;  ///< in seconds, of samples that resolve any wave that the sources' cells do
 };

@@ -4,7 +4,7 @@
 
 #include <fieldkiln/runtime/parallel.hpp>
 
-#include "patch.hpp"
+#include "curvature.hpp"
 
 namespace fieldkiln::maxwell {
 namespace {
@@ -17,13 +17,16 @@ double stretch_of(const mesh::Tetrahedra& mesh, const mesh::Location& location) 
     return solver.computeDirect(stretch_at(mesh, location), Eigen::EigenvaluesOnly).eigenvalues()[2];
 }
 
-// The most near a vertex.
+// The most near a vertex or the middle of an edge. The quadrature of a high order comes that near.
 double peak_stretch(const mesh::Tetrahedra& mesh, Index cell) {
     double peak = 0;
-    for (int vertex = 0; vertex < 4; ++vertex) {
-        mesh::Barycentric at{0.05, 0.05, 0.05, 0.05};
-        at[vertex] = 0.85;
-        peak = std::max(peak, stretch_of(mesh, {cell, at}));
+    for (int one = 0; one < 4; ++one) {
+        for (int other = one; other < 4; ++other) {
+            mesh::Barycentric at{0.03, 0.03, 0.03, 0.03};
+            at[one] += 0.44;
+            at[other] += 0.44;
+            peak = std::max(peak, stretch_of(mesh, {cell, at}));
+        }
     }
     return peak;
 }

@@ -29,6 +29,7 @@ class Media final : public Term<Real> {
 public:
     Media(const Part& part, std::size_t poles, std::span<const Index> cells)
         : nodes_(cells.size() * part.nodes()),
+          time_(part.time()),
           node_bytes_(static_cast<double>(6 * sizeof(Real) * (4 + 3 * poles))),
           cells_(part.list("cell list", cells)),
           media_(part.upload<Real>("media", media_of(part, cells))),
@@ -41,13 +42,14 @@ public:
     void apply(const Pass<Real>& pass) override {
         if (pass.for_e == 0) return;
         kernel_.for_each(nodes_, node_bytes_, pass.out, pass.base, pass.in, cells_, media_, history_.before,
-                         history_.after, pass.for_e, pass.dt, pass.first_stage());
+                         history_.after, pass.for_e, static_cast<Real>(pass.span / time_), pass.first_stage());
         history_.end_of(pass);
     }
     History<Real>* history() override { return history_.before.size() > 0 ? &history_ : nullptr; }
 
 private:
     std::size_t nodes_;
+    double time_;
     double node_bytes_;
     Buffer<Index> cells_;
     Buffer<Real> media_;

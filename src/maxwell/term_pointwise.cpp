@@ -1,4 +1,4 @@
-// The two terms that act at points within a cell: curvature and absorbing layers.
+// The terms that act at quadrature points: curved walls, curved cells and absorbing layers.
 #include <fmt/core.h>
 
 #include <fieldkiln/maxwell/kernels.hpp>
@@ -48,6 +48,55 @@ public:
 private:
     PointTables<Real> tables_;
     runtime::Kernel<InOut<Real>, In<Real>, In<Index>, In<Real>, In<Real>, In<Real>> kernel_;
+};
+
+// The points of a rule on all four faces.
+mesh::Quadrature<4> on_faces(const mesh::Quadrature<3>& rule) {
+    mesh::Quadrature<4> all;
+    for (int face = 0; face < 4; ++face) {
+        for (const auto& point : rule.points) all.points.push_back(mesh::in_cell(face, point));
+        all.weights.append_range(rule.weights);
+    }
+    return all;
+}
+
+std::vector<double> wall_metrics(const Part& part, std::span<const Index> cells, const mesh::Quadrature<4>& rule) {
+    std::vector<double> values;
+    for (const Index cell : cells) {
+        const Material& material = part.model().material(cell);
+        const mesh::StraightCell shape = part.mesh().straight(cell);
+        for (std::size_t point = 0; point < rule.points.size(); ++point) {
+            const Face face{cell, static_cast<std::uint8_t>(4 * point / rule.points.size())};
+            const FluxWeights flux = part.coupling.flux(face);
+            const double area_over_volume = 3 * Eigen::Vector3d(shape.gradients[face.face].data()).norm() * part.length;
+            Eigen::Matrix<double, 4, 3> rows;
+            rows << area_over_volume *
+                        (penalty_metric(part.coupling, face, rule.points[point]) - straight_metric(part.mesh(), face)),
+                flux.e_from_e / material.eps_r, flux.h_from_h / material.mu_r, 0;
+            values.append_range(std::span(rows.data(), 12));
+        }
+    }
+    return values;
+}
+
+template <class Real>
+class CurvedWalls final : public Term<Real> {
+public:
+    CurvedWalls(const Part& part, std::span<const Index> cells, const mesh::Quadrature<4>& rule)
+        : tables_(part, cells, false, rule.points, projection_matrix(part.order(), rule),
+                  3 + 2 * static_cast<double>(rule.points.size()) / static_cast<double>(part.nodes())),
+          metrics_(part.upload<Real>("curvature", wall_metrics(part, cells, rule))),
+          kernel_(part.device.build<Real>(tables_.program(part, kernels::term_walls)), "maxwell_walls") {}
+
+    void apply(const Pass<Real>& pass) override {
+        kernel_(tables_.launch, pass.out, pass.in, tables_.cells, tables_.matrices, tables_.corners, tables_.points,
+                metrics_, pass.for_e, pass.for_h);
+    }
+
+private:
+    PointTables<Real> tables_;
+    Buffer<Real> metrics_;
+    runtime::Kernel<InOut<Real>, In<Real>, In<Index>, In<Real>, In<Real>, In<Real>, In<Real>, Real, Real> kernel_;
 };
 
 struct LayerCells {
@@ -104,6 +153,23 @@ private:
 
 }  // namespace
 
+std::vector<Index> curved_wall_cells(const Coupling& coupling, CellRange range) {
+    std::vector<Index> cells = curved_cells(coupling.mesh(), range);
+    std::erase_if(cells, [&](Index cell) {
+        return std::ranges::none_of(std::array<std::uint8_t, 4>{0, 1, 2, 3},
+                                    [&](std::uint8_t face) { return is_curved_wall(coupling, {cell, face}); });
+    });
+    return cells;
+}
+
+template <class Real>
+void add_curved_walls(Terms<Real>& terms, const Part& part) {
+    const std::vector<Index> cells = curved_wall_cells(part.coupling, part.owned);
+    if (cells.empty()) return;
+    terms.push_back(
+        std::make_unique<CurvedWalls<Real>>(part, cells, on_faces(mesh::triangle_quadrature(2 * part.order()))));
+}
+
 template <class Real>
 void add_curvature(Terms<Real>& terms, const Part& part) {
     const std::vector<Index> cells = curved_cells(part.mesh(), part.owned);
@@ -118,6 +184,8 @@ void add_layers(Terms<Real>& terms, const Part& part) {
     if (!layer.cells.empty()) terms.push_back(std::make_unique<Layers<Real>>(part, layer, rule));
 }
 
+template void add_curved_walls(Terms<float>&, const Part&);
+template void add_curved_walls(Terms<double>&, const Part&);
 template void add_curvature(Terms<float>&, const Part&);
 template void add_curvature(Terms<double>&, const Part&);
 template void add_layers(Terms<float>&, const Part&);

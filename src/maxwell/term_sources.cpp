@@ -1,4 +1,4 @@
-// Sources on the device. The host samples their signals in double, thousands of steps ahead.
+// Sources on faces. The host samples their signals in double, thousands of steps ahead.
 #include <fmt/core.h>
 
 #include <fieldkiln/maxwell/kernels.hpp>
@@ -96,8 +96,8 @@ struct SourceTables {
         for (const Load& load : sources.loads) {
             if (!part.owned.holds(load.place.cell)) continue;
             if (cells.empty() || cells.back() != load.place.cell) cells.push_back(load.place.cell);
-            starts.resize(5 * runtime::round_up(cells.size(), group_cells) + 1);
-            ++starts[5 * (cells.size() - 1) + load.place.face + 1];
+            starts.resize(4 * runtime::round_up(cells.size(), group_cells) + 1);
+            ++starts[4 * (cells.size() - 1) + load.place.face + 1];
             entries.push_back(static_cast<std::uint32_t>(strengths.size() / 8));
             entries.push_back(static_cast<std::uint32_t>(load.signal * signal_length));
             for (Eigen::Index i = 0; i < load.strengths.rows(); ++i) {

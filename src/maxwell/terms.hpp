@@ -39,11 +39,17 @@ using Terms = std::vector<std::unique_ptr<Term<Real>>>;
 template <class Real>
 void add_sources(Terms<Real>& terms, const Part& part, const SourceLoads& sources);
 template <class Real>
+void add_dipoles(Terms<Real>& terms, const Part& part, const SourceLoads& sources);
+template <class Real>
+void add_curved_walls(Terms<Real>& terms, const Part& part);
+template <class Real>
 void add_curvature(Terms<Real>& terms, const Part& part);
 template <class Real>
 void add_layers(Terms<Real>& terms, const Part& part);
 template <class Real>
 void add_media(Terms<Real>& terms, const Part& part);
+
+[[nodiscard]] std::vector<Index> curved_wall_cells(const Coupling& coupling, CellRange range);
 
 /// The cells that conduct or have poles, by their number of poles.
 [[nodiscard]] std::map<std::size_t, std::vector<Index>> lossy_cells(const Model& model, CellRange range);

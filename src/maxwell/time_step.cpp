@@ -1,5 +1,5 @@
 // Each cell has a bound on its pace. The patch round the cell with the highest bound is measured, which lowers the
-// bounds of all cells by way of their stiffness, until the highest is one that has been measured.
+// bounds of all cells by way of their stiffness, until the highest is a measured one or stops falling.
 #include <fieldkiln/maxwell/time_step.hpp>
 
 #include <cmath>
@@ -16,10 +16,11 @@ namespace {
 
 constexpr double margin = 0.92;        // a patch is slower than the whole mesh, and a Ritz value than an eigenvalue
 constexpr double close_enough = 1.04;  // of a bound to a measured pace
-constexpr int most_patches = 12;
+constexpr double doubt = 1.15;  // of cells that are equally stiff, one may be this much faster through its neighbours
+constexpr std::size_t most_patches = 4;
 constexpr int iterations = 30;
-constexpr std::size_t nodes_in_patch = 4000;
-constexpr std::size_t least_cells_in_patch = 64;
+constexpr std::size_t nodes_in_patch = 10'000;
+constexpr std::size_t least_cells_in_patch = 256;
 constexpr double explicit_loss = 0.1;  // the most of sigma dt / eps that the solver does not integrate exactly
 constexpr double slight = 0.03;        // a medium's pace, over that of the waves, that leaves their modes as they are
 
@@ -139,13 +140,14 @@ public:
         highest_ = open_[std::ranges::max_element(stiffness_, {}, &Stiffness::plain) - stiffness_.begin()];
     }
 
+    [[nodiscard]] double highest_pace() const { return highest_.pace; }
     [[nodiscard]] bool settled() const { return highest_.pace <= close_enough * measured_.pace; }
 
     void measure_highest() {
         const Model& model = coupling_->model();
         const Index centre = highest_.cell;
-        const Patch patch(*coupling_, reference_, centre,
-                          std::max(least_cells_in_patch, nodes_in_patch / cell_nodes(model.order)));
+        const std::size_t cells = std::max(least_cells_in_patch, nodes_in_patch / cell_nodes(model.order));
+        const Patch patch(*coupling_, reference_, centre, stiffness_.size() <= most_patches * cells ? SIZE_MAX : cells);
         // A leapfrog step first fails by a gain of -1, where dt/2 times this symmetric operator has that eigenvalue.
         const Exchange exchange{1, model.integrator == Integrator::leapfrog ? -1.0 : 1.0};
         const FastestMode mode = fastest_mode(patch, model.integrator, exchange, iterations);
@@ -156,13 +158,15 @@ public:
             bound.waves = std::min(bound.waves, ratio * std::max(mode.pace, held ? *penalty : 0));
             bound.pace = media_.pace(bound.cell, bound.waves);
         };
-        for (Bound& bound : open_) lower(bound, stiffness_[bound.cell].over(stiffness_[centre]));
-        for (const Index cell : patch.core()) {
+        for (Bound& bound : open_) lower(bound, doubt * stiffness_[bound.cell].over(stiffness_[centre]));
+        Bound fastest{mode.cell, mode.pace};
+        for (const Index cell : patch.core(coupling_->mesh())) {
             const auto bound = std::ranges::lower_bound(open_, cell, {}, &Bound::cell);
-            if (bound != open_.end() && bound->cell == cell) lower(*bound, 1);
+            if (bound == open_.end() || bound->cell != cell) continue;
+            lower(*bound, 1);
+            if (bound->pace > fastest.pace) fastest = *bound;
         }
-        lower(highest_, 1);
-        measured_ = std::ranges::max({measured_, {mode.cell, mode.pace}, highest_}, {}, &Bound::pace);
+        measured_ = std::ranges::max(measured_, fastest, {}, &Bound::pace);
         std::erase_if(open_, [&](const Bound& bound) { return bound.pace <= measured_.pace; });
         highest_ = open_.empty() ? measured_ : std::ranges::max(open_, {}, &Bound::pace);
     }
@@ -187,7 +191,11 @@ private:
 
 StableStep stable_step(const Coupling& coupling) {
     Search search(coupling);
-    for (int round = 0; round < most_patches && !search.settled(); ++round) search.measure_highest();
+    for (std::size_t round = 0; round < most_patches; ++round) {
+        const double before = search.highest_pace();
+        search.measure_highest();
+        if (search.settled() || search.highest_pace() > 0.99 * before) break;
+    }
     return search.result();
 }
 

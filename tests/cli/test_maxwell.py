@@ -10,6 +10,7 @@ from maxwell_support import (
     EPS0,
     GAUSSIAN,
     MESHES,
+    MU0,
     OPEN_OUTLET,
     Z0,
     complex_column,
@@ -225,6 +226,20 @@ def test_two_ports_give_a_touchstone_file(fieldkiln):
     table = fieldkiln.table()
     assert np.abs(table["port1.V"] - 3 * pulse(table["t"], 2)).max() < 1e-2
     assert np.abs(Z0 * table["port1.I"] + 3 * pulse(table["t"], 2)).max() < 1e-2
+
+
+def test_curved_walls_have_their_impedance(fieldkiln):
+    fieldkiln("example", "cavity")
+    values = ['boundary=[{ kind = "impedance", impedance = 1 }]', "order=3"]
+    lowest = run(fieldkiln, (fieldkiln.folder / "cavity.toml").read_text(), *values)["results"]["resonances"][0]
+    # TM010 of a cylinder, to first order in the impedance over Z0.
+    assert lowest["decay_rate"] == pytest.approx((1 / 0.1 + 1 / 0.12) / MU0, rel=5e-3)
+
+
+def test_fields_that_grow_without_a_source_stop_the_run(fieldkiln):
+    step = run(fieldkiln, COLUMN + plane_wave(), "time.end=0")["results"]["stable_step"]["dt"]
+    values = [f"time.dt={1.15 * step}", "source.0.waveform={ kind = 'table', points = [[0, 1], [1e-10, 0]] }"]
+    assert "unstable" in fieldkiln("run", "case.toml", "--force", *settings(*values), status=1)
 
 
 def test_a_dipole_radiates_as_the_square_of_the_sine(fieldkiln):

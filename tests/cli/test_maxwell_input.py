@@ -8,6 +8,7 @@ from maxwell_support import COLUMN, MESHES, plane_wave, settings
 
 DIPOLE = '[[source]]\nkind = "dipole"\nposition = [0.1, 0.1, 1]\ndirection = [1, 0, 0]\n'
 SINE = 'waveform = { kind = "sine", frequency = 1e8 }\n'
+SKIN = "[far_field]\ngroups = [11, 12, 14, 15]\nfrequencies = 1e8\n"
 PORT = '[[port]]\ngroups = ["inlet"]\nmode = "TEM"\n'
 
 
@@ -43,6 +44,9 @@ PORT = '[[port]]\ngroups = ["inlet"]\nmode = "TEM"\n'
         (plane_wave() + PORT + "[s_parameters]\nband = [1e8, 2e8]", [], "source.0.waveform", "no other source"),
         (PORT + "[s_parameters]\nband = [1e8, 2e8]\ndriven = 2", [], "s_parameters.driven", "from 1 to 1"),
         (PORT + '[[pml]]\ngroups = ["air"]', [], "port.0.groups", "absorbing layer"),
+        ('[[material]]\npoles = [{ kind = "drude", omega = 1e9 }]\n[[pml]]\ngroups = 2', [], "pml.0", "unstable"),
+        (DIPOLE + SINE + SKIN, [], "far_field.groups", "singular"),
+        (plane_wave() + SKIN, ["boundary.0.kind=absorbing"], "far_field", "all open faces"),
         (PORT, ["s_parameters.points=3"], "s_parameters.band", "missing"),
         (PORT, ["port.0.mode=TE10"], "port.0.groups", "conducting walls"),
         ("", ["probe.0.position=[110, 130, 500]"], "probe.0.position", "to (0.25, 0.25, 2)"),

@@ -1,4 +1,5 @@
 #include <numbers>
+#include <ranges>
 
 #include <fieldkiln/expr/parse.hpp>
 #include <fieldkiln/maxwell/absorbing_layer.hpp>
@@ -6,6 +7,7 @@
 
 #include "experiment.hpp"
 #include "support/catch.hpp"
+#include "trial.hpp"
 
 using namespace fieldkiln;
 using namespace fieldkiln::maxwell;
@@ -60,18 +62,15 @@ TEST_CASE("A pulse covers its band, starts from nothing and has no mean", "[maxw
         CHECK_THAT(size_at(edge) / size_at(band.centre()), WithinRel(0.1, 1e-3));
 }
 
-TEST_CASE("Each signal is zero before the start, and its rate is its derivative", "[maxwell][sources]") {
+TEST_CASE("Each signal is zero before the start, and has its shape", "[maxwell][sources]") {
     for (const Signal& signal : {Signal::sine(1), Signal::sine(1, 0), Signal::gaussian(0.5), Signal::pulse({1, 2}),
                                  Signal::table({-1, 1.05, 9}, {2, -1, 0}), signal_of("cos(t) / (1 + t)")}) {
         CHECK(signal.value(-0.1) == 0);
-        for (const double t : {0.3, 1.7, 2.2, 4.1})
-            CHECK_THAT(signal.rate(t), WithinAbs((signal.value(t + 1e-6) - signal.value(t - 1e-6)) / 2e-6, 1e-7));
     }
     CHECK_THAT(Signal::sine(2).value(5.125), WithinAbs(1, 1e-12));
     CHECK(Signal::table({1, 2, 4}, {0, 6, 2}).value(3) == 4);
     CHECK_THAT(signal_of("exp(-t)").quiet_after(20, 0.01), WithinAbs(std::log(1e6), 0.02));
     CHECK(std::isinf(signal_of("sin(pi * t)").quiet_after(20, 0.01)));
-    CHECK(signal_of("1 / cosh(t)").rate(1000) == 0);
     CHECK_THROWS_WITH(Signal::table({0, 1, 1}, {0, 1, 2}), ContainsSubstring("row 3"));
     CHECK_THROWS_WITH(Signal::pulse({2, 1}), ContainsSubstring("band"));
     CHECK_THROWS_WITH(Signal::gaussian(0), ContainsSubstring("width"));
@@ -85,6 +84,30 @@ TEST_CASE("A waveform need only be defined during the run", "[maxwell][sources]"
     Experiment<float> run(model, {.points = {dipole(*model.mesh, {0.3, 0.4, 0.2}, {0, 0, 1}, signal)}}, {});
     CHECK_NOTHROW(run.run_to(2e-9));
     CHECK_THROWS_WITH(run.run_to(2e-8), ContainsSubstring("waveform is not finite"));
+}
+
+TEST_CASE("Dipoles leave the field of their moment, however it jumps", "[maxwell][sources]") {
+    const auto mesh = cube_mesh(2);
+    for (int axis = 0; axis < 3; ++axis) make_periodic(*mesh, axis);
+    const Model model{
+        .mesh = mesh,
+        .order = 1,
+        .integrator = GENERATE(Integrator::low_storage_rk, Integrator::rk4, Integrator::heun, Integrator::leapfrog)};
+    const double dt = step_by_rule(model, 0.3);
+    const Signal signal = GENERATE_COPY(signal_of("1"), Signal::table({3 * dt, 1}, {1, 1}),
+                                        Signal::table({2.2 * dt, 2.3 * dt, 1}, {0, 1, 1}));
+    constexpr int dipoles = 40;
+    Random random(1);
+    Sources sources;
+    for (int i = 0; i < dipoles; ++i)
+        sources.points.push_back(dipole(*mesh, {random.real(0, 1), random.real(0, 1), 0.3}, {eps0, 0, 0}, signal));
+    Trial<double> trial(model, sources);
+    trial.step(dt, 7);
+    // In a periodic box the mean of E is -P / eps0, and that of a polynomial is the mean of its coefficients.
+    const std::vector<double> values = trial.coefficients();
+    double mean = 0;
+    for (const double ex : values | std::views::stride(6)) mean += 6 * ex / static_cast<double>(values.size());
+    CHECK_THAT(mean, WithinRel(-dipoles, 1e-10));
 }
 
 TEST_CASE("A pulse meets glass with Fresnel's coefficients", "[maxwell][sources]") {

@@ -227,7 +227,7 @@ maxwell::Sources some_sources(const mesh::Tetrahedra& mesh, double time) {
         return maxwell::Fields{{0, 1 + at[2], 0}, {0, 0, 1 / maxwell::z0}};
     };
     return {{{side_of(mesh, 0, false), jump, [=](const Point& at) { return time * at[1] / 4; }, pulse}},
-            {{{static_cast<Index>(mesh.size() / 2), {0.1, 0.2, 0.3, 0.4}}, {1e-5, 2e-5, 3e-5}, pulse}}};
+            {{{static_cast<Index>(mesh.size() / 2), {0.1, 0.2, 0.3, 0.4}}, {1e-15, 2e-15, 3e-15}, pulse}}};
 }
 
 Field cube_mode(double of_e, double of_h, double side) {

@@ -102,6 +102,12 @@ TEST_CASE("The step is stable and near the limit for random models of every orde
     for (int seed = 0; seed < 48 / order; ++seed) check_random_step(100 * order + seed, order, order < 3 ? 9 : 4, 1.2);
 }
 
+TEST_CASE("The step is stable on a coarse coaxial line, whose curved cells are all alike", "[.long][step]") {
+    const Model model{.mesh = stored_mesh("coax_order2_41_ascii"), .order = GENERATE(range(1, max_order + 1))};
+    CAPTURE(model.order);
+    CHECK(growth_of_noise(model, stable_step(Coupling(model)).dt, 200) < bounded);
+}
+
 TEST_CASE("The step is stable in random media", "[.long][step]") {
     for (int seed = 0; seed < 100; ++seed) check_random_step_with_media(seed, 1 + seed % 2);
 }

@@ -77,7 +77,7 @@ struct FaceSource {
     Waveform waveform;
 };
 
-/// A point current of `moment` times the waveform, in A m: the rate of change of a dipole moment.
+/// A dipole of `moment` times the waveform, in C m. It starts from its value just before t = 0.
 struct PointSource {
     mesh::Location location;
     Point moment{};

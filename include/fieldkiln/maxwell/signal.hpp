@@ -22,7 +22,6 @@ struct Band {
 /// Zero before t = 0. Each way to make one throws InputError for values that make no sense.
 struct Signal {
     Waveform value;
-    Waveform rate;                                         ///< the derivative of `value`
     double end = std::numeric_limits<double>::infinity();  ///< when it has died down, if that is known
     std::optional<Band> band;                              ///< where its spectrum is above a tenth of the peak
 
