@@ -47,18 +47,17 @@ void add_drives(PortSums& sums, const Coupling& coupling, const std::map<Face, W
                 const FaceSource& source) {
     const mesh::Tetrahedra& mesh = coupling.mesh();
     const int order = coupling.model().order;
-    const Matrix from_points = Matrix(values_at(order, points_on_face(order, 3)).leftCols(face_nodes(order))).inverse();
+    const Matrix from_points = from_face_points(order);
     std::array<std::vector<mesh::Barycentric>, 4> points;
     for (int face = 0; face < 4; ++face) points[face] = points_on_face(order, face);
     std::map<double, std::array<double, 2>> by_delay;
     for (const Face face : source.faces) {
         const auto found = of_jump.find(face);
-        for (Eigen::Index point = 0; found != of_jump.end() && point < from_points.cols(); ++point) {
-            const mesh::Location location{face.cell, points[face.face][point]};
-            const Point position = mesh.position(location);
-            const Point normal = point_of(vector_of(mesh.area_normal(face, location.at)).normalized());
-            const Matrix jump =
-                from_points.col(point).lazyProduct(covariant(mesh, location, source.jump(face, position, normal)));
+        if (found == of_jump.end()) continue;
+        const Matrix jumps = jumps_at(mesh, source, face, points[face.face]);
+        for (Eigen::Index point = 0; point < jumps.rows(); ++point) {
+            const Point position = mesh.position({face.cell, points[face.face][point]});
+            const Matrix jump = from_points.col(point).lazyProduct(jumps.row(point));
             std::array<double, 2>& weights = by_delay[source.delay ? source.delay(position) : 0];
             for (const int i : {0, 1}) weights[i] += found->second[i].cwiseProduct(jump).sum();
         }

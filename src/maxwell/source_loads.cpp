@@ -6,34 +6,54 @@
 #include <ranges>
 
 #include "face_set.hpp"
+#include "traces.hpp"
 
 namespace fieldkiln::maxwell {
 namespace {
 
 using Eigen::Vector3d;
 
+Matrix with_metric(const Coupling& coupling, Face face, std::span<const mesh::Barycentric> points, Matrix fields) {
+    for (Eigen::Index i = 0; i < fields.rows(); ++i) {
+        const Eigen::Matrix3d metric = penalty_metric(coupling, face, points[i]);
+        for (const int first : {0, 3}) fields.block<1, 3>(i, first) *= metric;
+    }
+    return fields;
+}
+
+// As the solver takes a curved wall's penalty on its own fields: by quadrature of the polynomial through the points.
+// Ports rely on that, since they work out the same flux to measure by.
+Matrix with_projected_metric(const Coupling& coupling, Face face, const Matrix& fields) {
+    const int order = coupling.model().order;
+    const mesh::Quadrature<3> rule = mesh::triangle_quadrature(2 * order);
+    const auto points = rule.points |
+                        std::views::transform([&](const auto& at) { return mesh::in_cell(face.face, at); }) |
+                        std::ranges::to<std::vector>();
+    const Matrix values = face_values(order, rule) * from_face_points(order);
+    const Matrix weighted = values.transpose() * Eigen::VectorXd::Map(rule.weights.data(), values.rows()).asDiagonal();
+    return Matrix(weighted * values).inverse() * weighted * with_metric(coupling, face, points, values * fields);
+}
+
 Load face_load(const Part& part, const FaceSource& source, Face face, std::span<const mesh::Barycentric> points) {
+    Load load{.place = face, .strengths = Matrix(points.size(), 6)};
+    const Matrix jumps = jumps_at(part.mesh(), source, face, points);
+    const Matrix along = is_curved_wall(part.coupling, face) && !source.delay
+                             ? with_projected_metric(part.coupling, face, jumps)
+                             : with_metric(part.coupling, face, points, jumps);
     const Vector3d gradient(part.mesh().straight(face.cell).gradients[face.face].data());
     const Vector3d n = -gradient.normalized();
-    const double area_over_volume = 3 * gradient.norm() * part.length;
     const FluxWeights weights = part.coupling.flux(face);
     const Material& material = part.model().material(face.cell);
-    Load load{.place = face, .strengths = Matrix(points.size(), 6)};
-    for (Eigen::Index i = 0; i < load.strengths.rows(); ++i) {
-        const mesh::Location location{face.cell, points[i]};
-        const Point position = part.mesh().position(location);
-        const Vector3d normal = Vector3d(part.mesh().area_normal(face, location.at).data()).normalized();
-        const auto jump =
-            covariant(part.mesh(), location, source.jump(face, position, {normal[0], normal[1], normal[2]}));
-        const Vector3d e = jump.head<3>();
-        const Vector3d h = jump.tail<3>();
-        const Eigen::Matrix3d metric = penalty_metric(part.coupling, face, location.at);
-        load.strengths.row(i) << (weights.e_from_h * n.cross(h) + weights.e_from_e * metric * e).transpose() /
+    for (Eigen::Index i = 0; i < jumps.rows(); ++i) {
+        const auto turned = [&](int first) -> Eigen::RowVector3d {
+            return n.cross(jumps.block<1, 3>(i, first).transpose());
+        };
+        load.strengths.row(i) << (weights.e_from_h * turned(3) + weights.e_from_e * along.block<1, 3>(i, 0)) /
                                      material.eps_r,
-            (weights.h_from_e * n.cross(e) + weights.h_from_h * metric * h).transpose() / material.mu_r;
-        if (source.delay) load.delays.push_back(source.delay(position));
+            (weights.h_from_e * turned(0) + weights.h_from_h * along.block<1, 3>(i, 3)) / material.mu_r;
+        if (source.delay) load.delays.push_back(source.delay(part.mesh().position({face.cell, points[i]})));
     }
-    load.strengths *= area_over_volume;
+    load.strengths *= 3 * gradient.norm() * part.length;
     return load;
 }
 
@@ -130,9 +150,21 @@ std::vector<mesh::Barycentric> points_on_face(int order, int face) {
     return points;
 }
 
-Matrix lift_from_points(int order, int face) {
-    const Matrix values = values_at(order, points_on_face(order, face))(Eigen::all, nodes_of_face(order, face));
-    return lift_matrix(order, face) * values.inverse();
+Matrix from_face_points(int order) {
+    return Matrix(values_at(order, points_on_face(order, 3)).leftCols(face_nodes(order))).inverse();
 }
+
+Matrix jumps_at(const mesh::Tetrahedra& mesh, const FaceSource& source, Face face,
+                std::span<const mesh::Barycentric> points) {
+    Matrix jumps(points.size(), 6);
+    for (Eigen::Index i = 0; i < jumps.rows(); ++i) {
+        const mesh::Location location{face.cell, points[i]};
+        const Point normal = point_of(vector_of(mesh.area_normal(face, location.at)).normalized());
+        jumps.row(i) = covariant(mesh, location, source.jump(face, mesh.position(location), normal));
+    }
+    return jumps;
+}
+
+Matrix lift_from_points(int order, int face) { return lift_matrix(order, face) * from_face_points(order); }
 
 }  // namespace fieldkiln::maxwell

@@ -37,6 +37,13 @@ struct SourceLoads {
 /// Where loads are given.
 [[nodiscard]] std::vector<mesh::Barycentric> points_on_face(int order, int face);
 
+/// [node of the face][point of the face]
+[[nodiscard]] Matrix from_face_points(int order);
+
+/// [point][component], as a Solver holds fields.
+[[nodiscard]] Matrix jumps_at(const mesh::Tetrahedra& mesh, const FaceSource& source, Face face,
+                              std::span<const mesh::Barycentric> points);
+
 /// [node][point of the face]
 [[nodiscard]] Matrix lift_from_points(int order, int face);
 

@@ -45,7 +45,7 @@ PORT = '[[port]]\ngroups = ["inlet"]\nmode = "TEM"\n'
         (PORT + "[s_parameters]\nband = [1e8, 2e8]\ndriven = 2", [], "s_parameters.driven", "from 1 to 1"),
         (PORT + '[[pml]]\ngroups = ["air"]', [], "port.0.groups", "absorbing layer"),
         ('[[material]]\npoles = [{ kind = "drude", omega = 1e9 }]\n[[pml]]\ngroups = 2', [], "pml.0", "unstable"),
-        (DIPOLE + SINE + SKIN, [], "far_field.groups", "singular"),
+        (DIPOLE + SINE + SKIN, ["source.0.position=[0.01, 0.01, 1]"], "far_field.groups", "singular"),
         (plane_wave() + SKIN, ["boundary.0.kind=absorbing"], "far_field", "all open faces"),
         (PORT, ["s_parameters.points=3"], "s_parameters.band", "missing"),
         (PORT, ["port.0.mode=TE10"], "port.0.groups", "conducting walls"),
