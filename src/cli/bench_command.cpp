@@ -12,7 +12,7 @@ namespace {
 void print_row(const driver::Json& row) {
     const auto text = [&](const char* name) { return row.at(name).get<std::string>(); };
     const auto number = [&](const char* name) { return row.at(name).get<double>(); };
-    fmt::print("{:<7}{:<29}{:<10}", text("module"), text("name"), text("precision"));
+    fmt::print("{:<9}{:<29}{:<10}", text("module"), text("name"), text("precision"));
     if (row.contains("skipped")) {
         fmt::print("skipped: {}\n", text("skipped"));
     } else {
@@ -38,7 +38,7 @@ int bench_command(const driver::Modules& modules, Flags& flags) {
         throw InputError(fmt::format("--json: cannot write '{}'", json_file));
     const runtime::DeviceInfo device = runtime::select_device(selector);
 
-    fmt::print("{}\n{:<7}{:<29}{:<10}{:>10}{:>9}{:>11}{:>11}   {}\n", runtime::describe(device), "module", "case",
+    fmt::print("{}\n{:<9}{:<29}{:<10}{:>10}{:>9}{:>11}{:>11}   {}\n", runtime::describe(device), "module", "case",
                "precision", "us/step", "GB/s", "of copy", "vs theory", "throughput");
     const driver::Json results = driver::run_benchmarks(chosen, device, print_row);
     fmt::print("copy rate: {:.4g} GB/s\n", results.at("copy_gigabytes_per_second").get<double>());

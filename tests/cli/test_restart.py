@@ -109,3 +109,14 @@ def test_a_run_stored_in_format_1_goes_on(fieldkiln):
         np.testing.assert_allclose(fieldkiln.table("stored")[name], fieldkiln.table("unbroken")[name], atol=1e-5)
     averages = [fieldkiln.summary(out)["results"]["thermal"][1]["abs_m"] for out in ("stored", "unbroken")]
     assert averages[0] == pytest.approx(averages[1], abs=1e-5)
+
+
+def test_a_maxwell_run_stored_in_format_1_goes_on(fieldkiln):
+    shutil.copytree(ROOT / "tests" / "data" / "format_1_maxwell", fieldkiln.folder / "stored")
+    case = ["stored/case.toml", "--set", "time.end=4e-8"]
+    fieldkiln("run", *case, "--out", "unbroken")
+    fieldkiln("run", *case, "--out", "stored", "--resume")
+    for file in ("table.csv", "spectra.csv"):
+        stored, unbroken = (fieldkiln.table(out, file) for out in ("stored", "unbroken"))
+        for name in unbroken.dtype.names:
+            np.testing.assert_allclose(stored[name], unbroken[name], atol=1e-3 * np.abs(unbroken[name]).max())
