@@ -34,7 +34,7 @@ double lobatto_point(int index, int order) {
     return (1 + x) / 2;
 }
 
-// A weighted mean of the like points of the facets (Isaac, SIAM J. Sci. Comput. 42, A4046, 2020).
+// A weighted mean of the like points of the facets (Isaac's recursive nodes).
 std::vector<double> recursive_point(const std::vector<int>& powers) {
     if (powers.size() == 1) return {1};
     const int order = std::reduce(powers.begin(), powers.end());

@@ -1,4 +1,4 @@
-// The sparse factors are those of Chan and Warburton, SIAM J. Sci. Comput. 39, A628 (2017).
+// The sparse factors are those of Chan and Warburton.
 #include "bernstein_source.hpp"
 
 #include <fmt/format.h>
