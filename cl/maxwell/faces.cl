@@ -1,11 +1,11 @@
 // The numerical flux, and the tables that both forms of the stage read.
 //
 // Needs:   field.cl
-// Defines: FACE_NODES; MATERIALS (they differ between cells); PMC_WALLS, OPEN_WALLS, PERIODIC (there are such
-// boundaries) Layout:  gradients[cell][vertex 1 to 3][axis], of the barycentric coordinates
+// Defines: FACE_NODES; MATERIALS (they differ between cells); PMC_WALLS, OPEN_WALLS, PERIODIC (the case has them)
+// Layout:  gradients[cell][vertex 1 to 3][axis], of the barycentric coordinates
 //          links[cell][face] = 32 index + code; a code below PEC is 4 turn + face of the neighbour `index`
-//          materials[MATERIALS ? cell : 0] = (1/eps, 1/mu, Z, upwind share); an open wall's `index` is the material
-//          beyond it face_nodes[turn][node of the face][face] is a node of the cell
+//          materials[MATERIALS ? cell : 0] = (1/eps, 1/mu, Z, upwind share); beyond an open wall it is at `index`
+//          face_nodes[turn][node of the face][face] is a node of the cell
 
 #define PEC 24
 #define PMC 25

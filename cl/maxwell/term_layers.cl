@@ -1,6 +1,6 @@
 // A uniaxial perfectly matched layer, as a filter on the rate R of each component. With p = shift - i w, that of x is
 //     R (p / (p + s_y)) ((p + s_x) / (p + s_z)),
-// and each factor has one memory field. Since it acts on the rate, it matches lossy and dispersive media too.
+// and each factor has one memory field. Since it acts on the rate, it matches lossy media too.
 // The points are those of a quadrature rule, which keeps the filter symmetric: at interpolation points it is unstable.
 //
 // Needs:   field.cl, deformation.cl; pointwise.cl follows
