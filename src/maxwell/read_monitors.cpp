@@ -93,9 +93,9 @@ void check_enclosed(const Entry& section, const Problem& problem, std::span<cons
     }
     const IncidentWave& wave = problem.plane_waves[0];
     const std::set<Face> lit(std::from_range, wave.source.faces);
+    const std::set<Face> listed(std::from_range, faces);
     const auto scatters = [&](Face face) {
-        return wave.total[face.cell] && !lit.contains(face) &&
-               (!inside[face.cell] || std::ranges::contains(faces, face));
+        return wave.total[face.cell] && !lit.contains(face) && (!inside[face.cell] || listed.contains(face));
     };
     for (const Boundary& wall : problem.coupling->model().boundaries) {
         if (wall.kind != Boundary::Kind::open || std::ranges::none_of(wall.faces, scatters)) continue;
@@ -109,10 +109,11 @@ void read_pattern(const Entry& section, Problem& problem) {
     if (!problem.plane_waves.empty() && (problem.signals.size() > 1 || problem.initial))
         section.fail("",
                      "a cross-section needs the plane wave to be the only source, and the fields to start from zero");
-    if (!is_closed(problem.mesh(), section.faces(problem.mesh()))) section.fail("groups", "the surface must be closed");
+    const std::vector<Face> faces = section.faces(problem.mesh());
+    if (!is_closed(problem.mesh(), faces)) section.fail("groups", "the surface must be closed");
     const Surface surface = read_surface(section, problem);
     section.blame("groups", [&] { check_far_field_surface(*problem.coupling, surface); });
-    check_enclosed(section, problem, section.faces(problem.mesh()));
+    check_enclosed(section, problem, faces);
     const std::vector<double> frequencies = read_frequencies(section, problem.signals);
     Problem::Pattern pattern{.phi = section.numbers("phi")};
     for (int theta = 0; theta <= 180; theta += 5) pattern.theta.push_back(theta);

@@ -58,11 +58,11 @@ Load face_load(const Part& part, const FaceSource& source, Face face, std::span<
 }
 
 // The current meets covariant test functions, so its components are F^-1 times its own.
-DipoleLoad dipole_load(const Part& part, const PointSource& source) {
+DipoleLoad dipole_load(const Part& part, const PointSource& source, const Matrix& inverse_mass) {
     const Index cell = source.location.cell;
     const Matrix moment = vector_of(source.moment).transpose() * to_physical(part.mesh(), source.location);
     const Matrix values = values_at(part.order(), std::span(&source.location.at, 1));
-    const Matrix field = inverse_mass_matrix(part.order()).lazyProduct(values.transpose()).eval().lazyProduct(moment) /
+    const Matrix field = inverse_mass.lazyProduct(values.transpose()).eval().lazyProduct(moment) /
                          (-eps0 * part.model().material(cell).eps_r * part.mesh().straight(cell).volume);
     const double largest = std::max(field.cwiseAbs().maxCoeff(), std::numeric_limits<double>::min());
     return {cell, field / largest, [largest, waveform = source.waveform](double t) { return largest * waveform(t); }};
@@ -116,7 +116,8 @@ SourceLoads::SourceLoads(const Part& part, const Sources& sources) {
         for (const Face face : source.faces) own.push_back(face_load(part, source, face, points[face.face]));
         add_source(*this, part, std::move(own), source.waveform);
     }
-    for (const PointSource& source : sources.points) dipoles.push_back(dipole_load(part, source));
+    const Matrix inverse_mass = inverse_mass_matrix(part.order());
+    for (const PointSource& source : sources.points) dipoles.push_back(dipole_load(part, source, inverse_mass));
     std::ranges::stable_sort(loads, {}, &Load::place);
     const double share = 1 / static_cast<double>(2 * (part.order() + 1) * (loads.size() + dipoles.size()));
     for (const Load& load : loads) spacing += share * inradius_over_speed(part, load.place.cell);

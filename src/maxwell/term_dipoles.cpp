@@ -45,8 +45,9 @@ public:
           kernel_(part.device.build<Real>(part.program({kernels::term_dipoles})), "maxwell_dipoles") {}
 
     void apply(const Pass<Real>& pass) override {
+        if (pass.for_e == 0) return;
         std::array<double, 5> weights{};
-        for (int point = 0; point <= degree_ && pass.for_e != 0; ++point) {
+        for (int point = 0; point <= degree_; ++point) {
             for (const auto& [seconds, weight] : pass.forcing) {
                 const double slope = lagrange_slope(point, degree_, degree_ * (seconds - pass.start) / pass.span);
                 weights[point] += weight * degree_ * slope * pass.share / pass.unit;
