@@ -3,6 +3,8 @@
 #include <Eigen/Eigenvalues>
 #include <cmath>
 
+#include "symmetric_rules.hpp"
+
 namespace fieldkiln::mesh {
 namespace {
 
@@ -49,6 +51,10 @@ Quadrature<2> line_quadrature(int degree) { return gauss_jacobi(degree / 2 + 1, 
 
 Quadrature<3> triangle_quadrature(int degree) { return cone_over(line_quadrature(degree), degree); }
 
-Quadrature<4> tetrahedron_quadrature(int degree) { return cone_over(triangle_quadrature(degree), degree); }
+Quadrature<4> tetrahedron_quadrature(int degree) {
+    const Quadrature<4> conical = cone_over(triangle_quadrature(degree), degree);
+    const auto symmetric = symmetric_rule(degree);
+    return symmetric && symmetric->points.size() < conical.points.size() ? *symmetric : conical;
+}
 
 }  // namespace fieldkiln::mesh

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <fieldkiln/mesh/quadrature.hpp>
 #include <fieldkiln/mesh/shape.hpp>
+#include <ranges>
 
 #include "support/catch.hpp"
 #include "support/random.hpp"
@@ -25,13 +26,14 @@ void check_exact(const Quadrature<Vertices>& rule, int degree, test::Random& ran
     }
     CHECK_THAT(sum, WithinRel(exact, 1e-12));
     CHECK(std::ranges::min(rule.weights) > 0);
+    CHECK(std::ranges::min(rule.points | std::views::join) > 0);
 }
 
 }  // namespace
 
 TEST_CASE("Quadrature on simplices is exact up to its degree") {
     test::Random random(5);
-    for (int trial = 0; trial < 100; ++trial) {
+    for (int trial = 0; trial < 400; ++trial) {
         const int degree = trial % 20;
         check_exact(line_quadrature(degree), degree, random);
         check_exact(triangle_quadrature(degree), degree, random);
