@@ -6,6 +6,7 @@
 #include <set>
 
 #include <fieldkiln/runtime/error.hpp>
+#include <fieldkiln/runtime/parallel.hpp>
 
 #include "face_set.hpp"
 
@@ -16,6 +17,7 @@ using std::numbers::pi;
 using Phasor = Eigen::Vector3cd;
 
 Phasor phasor_of(const ComplexPoint& point) { return {point[0], point[1], point[2]}; }
+ComplexPoint complex_point(const Phasor& phasor) { return {phasor[0], phasor[1], phasor[2]}; }
 
 // Eigen's own conjugates the result.
 Phasor cross(const Vector& a, const Phasor& b) {
@@ -91,25 +93,65 @@ std::array<Point, 3> spherical_axes(double theta, double phi) {
              {-std::sin(phi), std::cos(phi), 0}}};
 }
 
-FarField::FarField(const Coupling& coupling, SurfaceSpectrum spectrum)
-    : spectrum_(std::move(spectrum)),
-      wavenumber_(2 * pi * spectrum_.frequency / medium_at(coupling, spectrum_).speed),
-      impedance_(medium_at(coupling, spectrum_).impedance),
-      power_(spectrum_.flux()) {}
+// Near a source much smaller than a wavelength the flux is a small difference of large terms. The far field is free of
+// those, but its integral costs too much to take on every surface.
+FarField::FarField(const Coupling& coupling, const SurfaceSpectrum& spectrum)
+    : wavenumber_(2 * pi * spectrum.frequency / medium_at(coupling, spectrum).speed),
+      impedance_(medium_at(coupling, spectrum).impedance) {
+    double apparent_power = 0;
+    for (const SurfaceSpectrum::Sample& sample : spectrum.samples) {
+        const Vector area = vector_of(sample.area);
+        const Phasor electric = cross(area, phasor_of(sample.fields.h));
+        const Phasor magnetic = -cross(area, phasor_of(sample.fields.e));
+        currents_.push_back({sample.position, complex_point(electric), complex_point(magnetic)});
+        apparent_power += electric.norm() * magnetic.norm() / (2 * area.norm());
+    }
+    const double flux = spectrum.flux();
+    power_ = flux > 0.8 * apparent_power ? flux : integrated_intensity();
+}
 
-// The surface's equivalent currents n x H and -n x E radiate as they would in the bare medium.
+// Currents within a radius R radiate spherical harmonics up to a degree a little above k R.
+double FarField::integrated_intensity() const {
+    Eigen::AlignedBox3d box;
+    for (const Current& current : currents_) box.extend(vector_of(current.position));
+    const int degree = 2 * static_cast<int>(wavenumber_ * box.diagonal().norm() / 2 + 5);
+    const mesh::Quadrature<2> rings = mesh::line_quadrature(degree);
+    const std::size_t round = degree + 1;
+    std::vector<Point> directions;
+    for (const auto& [down, up] : rings.points) {
+        for (std::size_t i = 0; i < round; ++i)
+            directions.push_back(
+                spherical_axes(std::acos(up - down), 2 * pi * static_cast<double>(i) / (degree + 1))[0]);
+    }
+    const std::vector<ComplexPoint> fields = amplitudes(directions);
+    double sum = 0;
+    for (std::size_t i = 0; i < fields.size(); ++i)
+        sum += rings.weights[i / round] * phasor_of(fields[i]).squaredNorm();
+    return 4 * pi * sum / (degree + 1) / (2 * impedance_);
+}
+
+// The currents radiate as they would in the bare medium.
 ComplexPoint FarField::amplitude(const Point& direction) const {
     const Vector r = unit_vector(direction, "a far field's direction");
     Phasor electric = Phasor::Zero();
     Phasor magnetic = Phasor::Zero();
-    for (const SurfaceSpectrum::Sample& sample : spectrum_.samples) {
-        const Complex phase = std::polar(1.0, -wavenumber_ * r.dot(vector_of(sample.position)));
-        electric += phase * cross(vector_of(sample.area), phasor_of(sample.fields.h));
-        magnetic -= phase * cross(vector_of(sample.area), phasor_of(sample.fields.e));
+    for (const Current& current : currents_) {
+        const Complex phase = std::polar(1.0, -wavenumber_ * r.dot(vector_of(current.position)));
+        electric += phase * phasor_of(current.electric);
+        magnetic += phase * phasor_of(current.magnetic);
     }
-    const Phasor far = Complex(0, -wavenumber_ / (4 * pi)) * cross(r, impedance_ * cross(r, electric) + magnetic);
-    return {far[0], far[1], far[2]};
+    return complex_point(Complex(0, -wavenumber_ / (4 * pi)) * cross(r, impedance_ * cross(r, electric) + magnetic));
 }
+
+std::vector<ComplexPoint> FarField::amplitudes(std::span<const Point> directions) const {
+    std::vector<ComplexPoint> fields(directions.size());
+    runtime::parallel_for(directions.size(), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) fields[i] = amplitude(directions[i]);
+    });
+    return fields;
+}
+
+double FarField::mean_square() const noexcept { return 2 * impedance_ * power_ / (4 * pi); }
 
 double FarField::intensity(const Point& direction) const {
     return phasor_of(amplitude(direction)).squaredNorm() / (2 * impedance_);

@@ -8,6 +8,7 @@
 #include <fieldkiln/runtime/files.hpp>
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <ranges>
 
 #include "results.hpp"
 
@@ -99,8 +100,7 @@ public:
         for_each_far_field([&](const SurfaceSpectrum& spectrum) {
             const FarField field(*problem_.coupling, spectrum);
             const Complex drive = drive_at(spectrum.frequency);
-            const auto peak = add_pattern(table, spectrum.frequency, field, drive,
-                                          [&](const Point& out) { return field.directivity(out); });
+            const auto peak = add_pattern(table, spectrum.frequency, field, drive, field.mean_square());
             list.push_back({{"frequency", spectrum.frequency},
                             {"power", field.power() / std::norm(drive)},
                             {"directivity", peak[0]},
@@ -119,8 +119,7 @@ public:
         for_each_far_field([&](const SurfaceSpectrum& spectrum) {
             drive_at(spectrum.frequency);
             const Scattering scattered(*problem_.coupling, spectrum, problem_.plane_waves[0]);
-            add_pattern(table, spectrum.frequency, scattered.far_field(), 1,
-                        [&](const Point& out) { return scattered.radar(out); });
+            add_pattern(table, spectrum.frequency, scattered.far_field(), 1, 1 / (4 * std::numbers::pi));
             const CrossSections areas = scattered.cross_sections();
             const std::array row{spectrum.frequency, areas.scattering, areas.absorption, areas.extinction, areas.back};
             sections.add_row(row);
@@ -163,22 +162,23 @@ private:
                 {"frequency", "theta", "phi", "rEtheta.re", "rEtheta.im", "rEphi.re", "rEphi.im", measure}};
     }
 
-    /// Returns the greatest measure, with its theta and phi.
+    /// The measure is the square of the amplitude over `unit`. Returns the greatest, with its theta and phi.
     std::array<double, 3> add_pattern(io::TableWriter& table, double frequency, const FarField& field, Complex drive,
-                                      const std::function<double(const Point&)>& measure) const {
+                                      double unit) const {
         constexpr double degree = std::numbers::pi / 180;
+        const auto angles = std::views::cartesian_product(problem_.pattern->phi, problem_.pattern->theta);
+        std::vector<Point> directions;
+        for (const auto [phi, theta] : angles) directions.push_back(spherical_axes(theta * degree, phi * degree)[0]);
         std::array<double, 3> peak{};
-        for (const double phi : problem_.pattern->phi) {
-            for (const double theta : problem_.pattern->theta) {
-                const auto [out, down, round] = spherical_axes(theta * degree, phi * degree);
-                const ComplexPoint e = field.amplitude(out);
-                std::vector<double> row{frequency, theta, phi};
-                for (const Point& axis : {down, round})
-                    add_value(row, (e[0] * axis[0] + e[1] * axis[1] + e[2] * axis[2]) / drive);
-                row.push_back(measure(out));
-                table.add_row(row);
-                if (row.back() > peak[0]) peak = {row.back(), theta, phi};
-            }
+        for (const auto& [at, e] : std::views::zip(angles, field.amplitudes(directions))) {
+            const auto [phi, theta] = at;
+            const auto [out, down, round] = spherical_axes(theta * degree, phi * degree);
+            std::vector<double> row{frequency, theta, phi};
+            for (const Point& axis : {down, round})
+                add_value(row, (e[0] * axis[0] + e[1] * axis[1] + e[2] * axis[2]) / drive);
+            row.push_back((std::norm(e[0]) + std::norm(e[1]) + std::norm(e[2])) / unit);
+            table.add_row(row);
+            if (row.back() > peak[0]) peak = {row.back(), theta, phi};
         }
         return peak;
     }

@@ -1,5 +1,5 @@
-// Solutions of the moment equations for the symmetric polynomials, found by Levenberg and Marquardt's method from random
-// starts and refined in extended precision. From degree 4 on they have 0.4 to 0.5 of a conical product's points.
+// Solutions of the moment equations for the symmetric polynomials, found by Levenberg and Marquardt's method from
+// random starts and refined in extended precision. From degree 4 on they have 0.4 to 0.5 of a conical product's points.
 #include "symmetric_rules.hpp"
 
 #include <algorithm>

@@ -256,6 +256,32 @@ def test_a_dipole_radiates_as_the_square_of_the_sine(fieldkiln):
     assert pattern["directivity"] == pytest.approx(1.5 * np.sin(np.radians(pattern["theta"])) ** 2, abs=0.25)
 
 
+def test_a_surface_in_a_dipole_s_near_field_gives_its_power(fieldkiln):
+    fieldkiln("example", "mie")
+    case = """
+        module = "maxwell"
+        order = 2
+        precision = "single"
+        mesh.file = "mie.msh"
+        pml = [{ groups = "layer" }]
+        boundary = [{ kind = "absorbing" }]
+        far_field = { groups = "box", frequencies = [2.5e7, 5e7, 1e8] }
+        time.end = 70e-9
+
+        [[source]]
+        kind = "dipole"
+        position = [0.3, 0.2, 0.1]
+        direction = [0, 0, 1]
+        moment = 1e-12
+        waveform = { kind = "pulse", band = [2e7, 2e8] }
+    """
+    found = run(fieldkiln, case)["results"]["far_field"]
+    w = 2 * np.pi * np.array([2.5e7, 5e7, 1e8])
+    assert [entry["power"] for entry in found] == pytest.approx(Z0 * w**4 * 1e-24 / (12 * np.pi * C0**2), rel=0.01)
+    pattern = fieldkiln.table(name="far_field.csv")
+    assert pattern["directivity"] == pytest.approx(1.5 * np.sin(np.radians(pattern["theta"])) ** 2, abs=0.02)
+
+
 @pytest.mark.parametrize(
     "more",
     [

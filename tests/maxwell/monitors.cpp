@@ -170,7 +170,14 @@ TEST_CASE("A dipole's near field gives its far field", "[maxwell][monitors]") {
     const Coupling coupling(model);
     const Point place{random.real(0.4, 0.6), random.real(0.4, 0.6), random.real(0.4, 0.6)};
     const double k = random.real(2, 6);
-    const FarField far(coupling, dipole_on(model, oriented_surface(coupling, walls_of(model)), place, k));
+    SurfaceSpectrum spectrum = dipole_on(model, oriented_surface(coupling, walls_of(model)), place, k);
+    // A wave that only passes through radiates nothing.
+    const double passing = GENERATE(0, 3) * k * k / (4 * pi * eps0);
+    for (SurfaceSpectrum::Sample& sample : spectrum.samples) {
+        sample.fields.e[0] += passing * std::exp(i * k * sample.position[2]);
+        sample.fields.h[1] += passing * std::exp(i * k * sample.position[2]) / z0;
+    }
+    const FarField far(coupling, spectrum);
     const double theta = random.real(0.3, 2.8);
     const auto [r, along_theta, along_phi] = spherical_axes(theta, random.real(0, 2 * pi));
     const Complex exact = -std::sin(theta) * k * k / (4 * pi * eps0) *

@@ -17,20 +17,33 @@ void check_far_field_surface(const Coupling& coupling, const Surface& surface);
 class FarField {
 public:
     /// The surface has passed `check_far_field_surface`.
-    FarField(const Coupling& coupling, SurfaceSpectrum spectrum);
+    FarField(const Coupling& coupling, const SurfaceSpectrum& spectrum);
 
     /// The limit of r exp(-i k r) E, with r counted from the origin.
     [[nodiscard]] ComplexPoint amplitude(const Point& direction) const;
+    /// The same for many directions, on all cores.
+    [[nodiscard]] std::vector<ComplexPoint> amplitudes(std::span<const Point> directions) const;
     /// Power per steradian, in the units of SurfaceSpectrum::flux.
     [[nodiscard]] double intensity(const Point& direction) const;
     [[nodiscard]] double power() const noexcept { return power_; }
+    /// The square of the amplitude, averaged over all directions.
+    [[nodiscard]] double mean_square() const noexcept;
     [[nodiscard]] double directivity(const Point& direction) const;
 
 private:
-    SurfaceSpectrum spectrum_;
+    /// A sample's equivalent currents n x H and -n x E, times its area.
+    struct Current {
+        Point position;
+        ComplexPoint electric;
+        ComplexPoint magnetic;
+    };
+
+    [[nodiscard]] double integrated_intensity() const;
+
+    std::vector<Current> currents_;
     double wavenumber_;
     double impedance_;
-    double power_;
+    double power_ = 0;
 };
 
 /// In square metres.
