@@ -22,8 +22,7 @@ std::vector<std::string> Problem::signal_names() const {
 double Problem::quiet_time() const {
     double time = 0;
     for (const Signal& signal : signals) time = std::max(time, signal.end);
-    const auto [low, high] = mesh().bounds();
-    const double across = std::hypot(high[0] - low[0], high[1] - low[1], high[2] - low[2]);
+    const double across = mesh().diagonal();
     for (const IncidentWave& wave : plane_waves) time = std::max(time, wave.wave.signal.end + across / wave.speed);
     return time;
 }

@@ -14,10 +14,7 @@ namespace fieldkiln::maxwell {
 namespace {
 
 // About the size of a cell.
-double length_scale(const mesh::Tetrahedra& mesh) {
-    const auto [low, high] = mesh.bounds();
-    return std::hypot(high[0] - low[0], high[1] - low[1], high[2] - low[2]) / std::cbrt(mesh.size());
-}
+double length_scale(const mesh::Tetrahedra& mesh) { return mesh.diagonal() / std::cbrt(mesh.size()); }
 
 CellRange checked(std::optional<CellRange> owned, std::size_t cells) {
     const CellRange range = owned.value_or(CellRange{0, static_cast<Index>(cells)});

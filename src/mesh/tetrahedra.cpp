@@ -105,6 +105,8 @@ void Tetrahedra::take_bulges(const Mesh& mesh, const std::vector<Index>& order,
     }
 }
 
+double Tetrahedra::diagonal() const { return norm(bounds_[1] - bounds_[0]); }
+
 void Tetrahedra::take_surface_groups(const Mesh& mesh, const std::vector<Index>& vertex_of_node,
                                      const FaceTable& faces) {
     const Elements& elements = mesh.elements[2];

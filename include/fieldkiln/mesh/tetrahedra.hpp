@@ -63,6 +63,8 @@ public:
     }
     /// The lowest and the highest corner of the box round all nodes of cells.
     [[nodiscard]] std::array<Point, 2> bounds() const { return bounds_; }
+    /// The distance between those corners.
+    [[nodiscard]] double diagonal() const;
 
     [[nodiscard]] std::array<Point, 4> vertices(Index cell) const {
         const auto& [a, b, c, d] = cells_[cell];
