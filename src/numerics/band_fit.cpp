@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <fieldkiln/runtime/parallel.hpp>
+#include <functional>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 
 #include "matrix_pencil.hpp"
 
@@ -15,6 +17,7 @@ namespace {
 
 constexpr double two_pi = 2 * std::numbers::pi;
 constexpr std::size_t least_samples = 24;
+constexpr double alike = 0.03;  // of a mode's width
 
 /// amplitudes[channel] exp(rate n)
 struct Mode {
@@ -23,6 +26,7 @@ struct Mode {
     double strength = 0;      ///< the size that it has in the middle of the first filter
     double error = INFINITY;  ///< of the rate
     bool certain = false;
+    bool cluster = false;  ///< the sum of several, and so not quite an exponential
 
     [[nodiscard]] double frequency() const { return rate.imag() / two_pi; }
     [[nodiscard]] double decay() const { return -rate.real(); }
@@ -47,15 +51,17 @@ Complex gain(std::span<const double> taps, Complex rate) {
 }
 
 /// A close pair becomes the one mode that has their sum and its slope.
-std::vector<Mode> merge_close(const std::vector<Mode>& modes, std::size_t length) {
+std::vector<Mode> merge_close(const std::vector<Mode>& modes, std::size_t length, double widths) {
     std::vector<Mode> merged;
     for (const Mode& mode : modes) {
         const auto twin = std::ranges::find_if(
-            merged, [&](const Mode& other) { return std::abs(other.rate - mode.rate) < 0.03 * mode.width(length); });
+            merged, [&](const Mode& other) { return std::abs(other.rate - mode.rate) < widths * mode.width(length); });
         if (twin == merged.end()) {
             merged.push_back(mode);
             continue;
         }
+        twin->cluster = true;
+        twin->strength = std::max(twin->strength, mode.strength);
         std::vector<Complex>& sum = twin->amplitudes;
         std::ranges::transform(sum, mode.amplitudes, sum.begin(), std::plus{});
         twin->rate += (mode.rate - twin->rate) * inner(sum, mode.amplitudes) / inner(sum, sum);
@@ -83,7 +89,7 @@ std::vector<Mode> modes_near(const Record& record, std::size_t length, double ce
     std::vector<Mode> modes;
     for (const auto& [ratio, amplitudes] : matrix_pencil(series, record.channels))
         modes.push_back({shift + std::log(ratio * std::exp(-shift * spacing)) / spacing, amplitudes});
-    modes = merge_close(modes, length);
+    modes = merge_close(modes, length, alike);
     for (Mode& mode : modes) {
         mode.strength = size_of(mode.amplitudes);
         const Complex passed = gain(taps, mode.rate - shift) * gain(record.taps, mode.rate * record.tap_spacing);
@@ -92,28 +98,49 @@ std::vector<Mode> modes_near(const Record& record, std::size_t length, double ce
     return modes;
 }
 
-/// Those in the band or just outside. A mode is certain if a shorter signal has it too.
-std::vector<Mode> checked_modes(const Record& record, std::size_t length, double centre, double width) {
-    std::vector<Mode> modes = modes_near(record, length, centre, width);
-    std::erase_if(modes, [&](const Mode& mode) { return !(std::abs(mode.frequency() - centre) < 0.51 * width); });
-    const std::vector<Mode> again = modes_near(record, length - length / 8, centre, width);
+/// Takes those out of `modes` that are in `again` too, and returns them.
+std::vector<Mode> confirm(std::vector<Mode>& modes, const std::vector<Mode>& again, std::size_t length) {
     for (Mode& mode : modes) {
         for (const Mode& other : again) {
             if (std::abs(size_of(other.amplitudes) / size_of(mode.amplitudes) - 1) < 0.2)
                 mode.error = std::min(mode.error, std::abs(other.rate - mode.rate));
         }
-        mode.certain = mode.error < 0.03 * mode.width(length);
+        mode.certain = mode.error < alike * std::max(mode.width(length), mode.cluster ? mode.decay() : 0);
     }
-    return modes;
+    auto certain = modes | std::views::filter(&Mode::certain) | std::ranges::to<std::vector>();
+    std::erase_if(modes, std::mem_fn(&Mode::certain));
+    return certain;
+}
+
+/// Those in the band or just outside. A mode is certain if a shorter signal has it too. A cluster may be certain as a
+/// whole where its members are not.
+std::vector<Mode> checked_modes(const Record& record, std::size_t length, double centre, double width) {
+    std::vector<Mode> modes = modes_near(record, length, centre, width);
+    std::erase_if(modes, [&](const Mode& mode) { return !(std::abs(mode.frequency() - centre) < 0.51 * width); });
+    std::vector<Mode> again = modes_near(record, length - length / 8, centre, width);
+    std::vector<Mode> checked = confirm(modes, again, length);
+    modes = merge_close(modes, length, 1);
+    checked.append_range(confirm(modes, merge_close(again, length, 1), length));
+    checked.append_range(modes);
+    return checked;
+}
+
+void subtract(Record& record, std::size_t length, const Mode& mode) {
+    const Complex ratio = std::exp(mode.rate);
+    Complex factor = 2.0 * gain(record.taps, mode.rate * record.tap_spacing);
+    for (std::size_t n = 0; n < length; ++n, factor *= ratio) {
+        for (std::size_t c = 0; c < record.channels; ++c)
+            record.values[n * record.channels + c] -= (factor * mode.amplitudes[c]).real();
+    }
 }
 
 /// Adds the modes of the first `length` samples that decay at least at `least_decay`. A long filter hides those that
-/// decay fast, so they are taken from a shorter stretch.
-void collect(const Record& record, std::array<double, 2> band, std::size_t length, double least_decay,
+/// decay fast, so they are taken from what is left of the first half. The ranges overlap, so most get two tries.
+void collect(Record& record, std::array<double, 2> band, std::size_t length, double least_decay,
              std::vector<Mode>& all) {
     const double pieces = std::ceil((band[1] - band[0]) * static_cast<double>(length) / pencil_capacity);
     const double width = (band[1] - band[0]) / pieces;
-    const double most_decay = length / 4 >= least_samples ? 40 / static_cast<double>(length) : INFINITY;
+    const double most_decay = length / 2 >= least_samples ? 40 / static_cast<double>(length) : INFINITY;
     std::vector<std::vector<Mode>> found(static_cast<std::size_t>(pieces));
     runtime::parallel_for(found.size(), [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i)
@@ -122,15 +149,17 @@ void collect(const Record& record, std::array<double, 2> band, std::size_t lengt
     for (std::vector<Mode>& modes : found) {
         std::erase_if(modes, [&](const Mode& mode) {
             const auto same = [&](const Mode& known) {
-                return known.certain && std::abs(known.rate - mode.rate) < 0.03 * mode.width(length);
+                return known.certain && std::abs(known.rate - mode.rate) < alike * mode.width(length);
             };
-            // A short stretch cannot tell crowded modes apart, which the longer one has done.
-            const bool crowded = std::isfinite(least_decay) && !mode.certain;
-            return mode.decay() < least_decay || mode.decay() > most_decay || crowded || std::ranges::any_of(all, same);
+            return mode.decay() < least_decay || mode.decay() > (mode.certain ? most_decay : most_decay / 2) ||
+                   std::ranges::any_of(all, same);
         });
+        for (const Mode& mode : modes) {
+            if (mode.certain) subtract(record, length / 2, mode);
+        }
         all.insert(all.end(), modes.begin(), modes.end());
     }
-    if (std::isfinite(most_decay)) collect(record, band, length / 4, 0.9 * most_decay, all);
+    if (std::isfinite(most_decay)) collect(record, band, length / 2, 0.45 * most_decay, all);
 }
 
 /// Removes the mean of each channel, and divides by the greatest value that is left, which it returns.
@@ -183,7 +212,7 @@ Resonances fit_band(Record record, std::array<double, 2> band) {
     Resonances result;
     for (const Mode& mode : modes) {
         if (mode.certain && size_of(mode.amplitudes) > floor)
-            result.found.push_back({mode.frequency(), mode.decay(), 2 * peak * size_of(mode.amplitudes)});
+            result.found.push_back({mode.frequency(), mode.decay(), 2 * peak * size_of(mode.amplitudes), mode.error});
         const bool exact = mode.certain && mode.error < std::max(1e-4 * mode.rate.imag(), 1e-2 * mode.decay());
         if (!exact && mode.strength > 100 * floor) result.complete = false;
     }

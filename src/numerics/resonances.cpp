@@ -64,6 +64,7 @@ Resonances ResonanceFit::fit() const {
     for (Resonance& resonance : result.found) {
         resonance.frequency /= spacing;
         resonance.decay_rate /= spacing;
+        resonance.uncertainty /= spacing;
     }
     return result;
 }

@@ -99,6 +99,32 @@ TEST_CASE("Modes that the signal cannot tell apart count as one, and others do n
     CHECK_THAT(found[2].frequency, WithinAbs(1.602, 1e-7));
 }
 
+TEST_CASE("A fit of damped modes has them all, or says that it has not", "[numerics]") {
+    const int seed = GENERATE(range(0, 12));
+    CAPTURE(seed);
+    test::Random random(seed);
+    const double decay = random.real(0.3, 1.5);
+    const double gap = random.real(0.06, 0.3);
+    std::vector<Resonance> modes;
+    for (double f = 1.05; f < 1.95; f += gap * random.real(0.5, 1.5)) modes.push_back({f, decay, random.real(0.1, 1)});
+    Signal signal(modes, random);
+    signal.single = true;
+    const auto [found, complete] = signal.fit({1, 2}, 0.02, random.real(20, 150));
+    CHECK((!complete || found.size() == modes.size()));
+    CHECK((complete || gap < 0.2));
+}
+
+TEST_CASE("A damped cluster is found however long the signal is", "[numerics]") {
+    test::Random random(5);
+    std::vector<Resonance> modes(9);
+    for (Resonance& mode : modes) mode = {1.5 + random.real(-1e-3, 1e-3), random.real(0.095, 0.105), 1};
+    const auto found = Signal(modes, random).fit({1, 2}, 0.02, GENERATE(15, 25, 40, 60, 100, 160, 250)).found;
+    REQUIRE_FALSE(found.empty());
+    const Resonance strongest = std::ranges::max(found, {}, &Resonance::amplitude);
+    CHECK_THAT(strongest.frequency, WithinAbs(1.5, 2e-3));
+    CHECK_THAT(strongest.decay_rate, WithinAbs(0.1, 0.01));
+}
+
 TEST_CASE("Unequal steps do not matter, and a restored fit goes on bit for bit", "[numerics]") {
     test::Random random(3);
     const std::vector<Resonance> modes{{1.2, 0.05, 1}, {1.7, 0, 0.1}};

@@ -13,6 +13,8 @@ struct Resonance {
     double frequency = 0;
     double decay_rate = 0;
     double amplitude = 0;  ///< the root of the sum of a^2 over the channels
+    /// How far the decay rate and 2 pi frequency move, together, if the last eighth of the signal is left out.
+    double uncertainty = 0;
 };
 
 struct Resonances {
@@ -31,8 +33,8 @@ public:
     /// Times rise from call to call. Samples beyond 4096 over the width of the band are ignored.
     void add(double t, std::span<const double> values);
 
-    /// Modes whose phases part by less than 0.03 over the whole signal count as one. Those weaker than 1e-4 of the
-    /// strongest are left out.
+    /// Modes whose phases part by less than 0.03 over the whole signal count as one, as does a cluster that can only
+    /// be fixed as a whole. Those weaker than 1e-4 of the strongest are left out.
     [[nodiscard]] Resonances fit() const;
 
     /// The whole state, for a checkpoint. `unpack` throws InputError if the values cannot be from a like object.
