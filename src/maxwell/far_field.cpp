@@ -97,7 +97,8 @@ std::array<Point, 3> spherical_axes(double theta, double phi) {
 // those, but its integral costs too much to take on every surface.
 FarField::FarField(const Coupling& coupling, const SurfaceSpectrum& spectrum)
     : wavenumber_(2 * pi * spectrum.frequency / medium_at(coupling, spectrum).speed),
-      impedance_(medium_at(coupling, spectrum).impedance) {
+      impedance_(medium_at(coupling, spectrum).impedance),
+      flux_(spectrum.flux()) {
     double apparent_power = 0;
     for (const SurfaceSpectrum::Sample& sample : spectrum.samples) {
         const Vector area = vector_of(sample.area);
@@ -106,8 +107,7 @@ FarField::FarField(const Coupling& coupling, const SurfaceSpectrum& spectrum)
         currents_.push_back({sample.position, complex_point(electric), complex_point(magnetic)});
         apparent_power += electric.norm() * magnetic.norm() / (2 * area.norm());
     }
-    const double flux = spectrum.flux();
-    power_ = flux > 0.8 * apparent_power ? flux : integrated_intensity();
+    power_ = flux_ > 0.8 * apparent_power ? flux_ : integrated_intensity();
 }
 
 // Currents within a radius R radiate spherical harmonics up to a degree a little above k R.
@@ -168,10 +168,13 @@ Scattering::Scattering(const Coupling& coupling, SurfaceSpectrum spectrum, const
 
 CrossSections Scattering::cross_sections() const {
     const double scattering = 2 * impedance_ * scattered_.power();
-    // The optical theorem.
+    // The optical theorem gives what the wave loses. That and the flux share the near field's errors.
     const Vector forward = phasor_of(scattered_.amplitude(direction_)).imag();
-    const double extinction = 4 * pi / wavenumber_ * forward.dot(vector_of(polarisation_));
-    return {scattering, extinction - scattering, extinction, radar(point_of(-vector_of(direction_)))};
+    const double taken = 4 * pi / wavenumber_ * forward.dot(vector_of(polarisation_));
+    const double leaving = 2 * impedance_ * scattered_.flux();
+    const double absorption = taken - leaving;
+    return {scattering, absorption, scattering + absorption, radar(point_of(-vector_of(direction_))),
+            std::max(std::abs(leaving - scattering), -absorption)};
 }
 
 double Scattering::radar(const Point& direction) const { return 8 * pi * impedance_ * scattered_.intensity(direction); }

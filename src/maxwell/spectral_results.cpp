@@ -115,12 +115,20 @@ public:
         const std::vector<std::string> columns{"frequency", "scattering", "absorption", "extinction", "back"};
         io::TableWriter sections(folder_ / cross_sections_file, columns);
         io::TableWriter table = pattern_table("radar_cross_section");
+        bool doubted = false;
         Json list = Json::array();
         for_each_far_field([&](const SurfaceSpectrum& spectrum) {
             drive_at(spectrum.frequency);
             const Scattering scattered(*problem_.coupling, spectrum, problem_.plane_waves[0]);
             add_pattern(table, spectrum.frequency, scattered.far_field(), 1, 1 / (4 * std::numbers::pi));
             const CrossSections areas = scattered.cross_sections();
+            if (!doubted && areas.uncertainty > 0.05 * areas.extinction) {
+                doubted = true;
+                warnings_.push_back(fmt::format(
+                    "absorption and extinction are uncertain by {:.1g} m^2 at {:.4g} Hz, where little is scattered; "
+                    "that does not affect scattering and back. Raise `order` and time.end",
+                    areas.uncertainty, spectrum.frequency));
+            }
             const std::array row{spectrum.frequency, areas.scattering, areas.absorption, areas.extinction, areas.back};
             sections.add_row(row);
             list.emplace_back();

@@ -26,6 +26,8 @@ public:
     /// Power per steradian, in the units of SurfaceSpectrum::flux.
     [[nodiscard]] double intensity(const Point& direction) const;
     [[nodiscard]] double power() const noexcept { return power_; }
+    /// Through the surface. Unlike `power`, it holds what the mesh and its boundaries take from the near field.
+    [[nodiscard]] double flux() const noexcept { return flux_; }
     /// The square of the amplitude, averaged over all directions.
     [[nodiscard]] double mean_square() const noexcept;
     [[nodiscard]] double directivity(const Point& direction) const;
@@ -43,6 +45,7 @@ private:
     std::vector<Current> currents_;
     double wavenumber_;
     double impedance_;
+    double flux_;
     double power_ = 0;
 };
 
@@ -51,7 +54,8 @@ struct CrossSections {
     double scattering = 0;
     double absorption = 0;
     double extinction = 0;
-    double back = 0;  ///< the radar cross-section towards the source
+    double back = 0;         ///< the radar cross-section towards the source
+    double uncertainty = 0;  ///< a rough bound on the error of absorption and extinction, from the near field
 };
 
 /// What becomes of a plane wave, from a surface in its total or its scattered field.
