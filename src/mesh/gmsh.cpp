@@ -68,7 +68,7 @@ private:
             version_ = read_format(in_);
         } else if (name == "PhysicalNames") {
             read_names(in_, builder_);
-        } else if (name == "Entities" || name == "PartitionedEntities") {
+        } else if (version_ != 2 && (name == "Entities" || name == "PartitionedEntities")) {
             if (has_elements_) in_.fail("the entities must come before the elements");
             read_entities_4(in_, builder_, name != "Entities", entities_);
         } else if (name == "Nodes") {

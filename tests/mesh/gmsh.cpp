@@ -170,6 +170,13 @@ TEST_CASE("Line ends, blanks, a byte order mark and unknown sections change noth
     }
 }
 
+TEST_CASE("The topology that Gmsh can add to a file of version 2.2 is passed over") {
+    const std::string clean = mesh_bytes("cube_overlap_22_ascii");
+    const std::string topology = "$Entities\n1 1 0 0\n1 0\n1 2 1 -1 0\n$EndEntities\n$Nodes";
+    CHECK(parse_gmsh(boost::replace_all_copy(clean, "$Nodes", topology), "a.msh").nodes ==
+          parse_gmsh(clean, "a.msh").nodes);
+}
+
 TEST_CASE("A fault is named, with its line") {
     const std::vector<std::array<const char*, 3>> faults{
         {"2.2 0", "4 0", "line 2: MSH 4.0 is not supported"},
