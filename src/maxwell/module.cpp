@@ -64,6 +64,7 @@ driver::Plan make_plan(io::Case& input, const runtime::DeviceInfo& device, runti
     read_model(root, problem);
     read_sources(root, problem);
     read_monitors(root, problem);
+    check_placement(root, problem, plan.warnings);
     for (std::size_t run = 0; run < problem.runs.size(); ++run) {
         for (const auto& needs : {solver_memory(*problem.coupling, problem.runs[run], precision),
                                   monitor_memory(*problem.coupling, problem.watch_of(run), precision)})

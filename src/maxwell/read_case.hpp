@@ -29,6 +29,9 @@ void choose_step(const Entry& root, Problem& problem, std::vector<std::string>& 
 /// Sets all that is measured.
 void read_monitors(const Entry& root, Problem& problem);
 
+/// Refuses a probe or a dipole that lies where the fields jump. It only warns of a probe between two materials.
+void check_placement(const Entry& root, const Problem& problem, std::vector<std::string>& warnings);
+
 /// The highest frequency that the results are to cover, or else that of the signals; 0 if none is known.
 [[nodiscard]] double top_frequency(const Problem& problem);
 

@@ -29,7 +29,8 @@ mesh::Location read_location(const Entry& probe, const mesh::Tetrahedra& mesh) {
     for (Point& corner : corners) {
         for (double& coordinate : corner) coordinate /= driver::mesh_unit(probe.input());
     }
-    probe.fail("position", fmt::format("lies outside the mesh, which reaches from ({:.6g}) to ({:.6g}) in its unit",
+    probe.fail("position", fmt::format("lies outside the mesh, which reaches from ({:.6g}) to ({:.6g}) in its unit; "
+                                       "cells only approximate a curved wall, so keep a little inside one",
                                        fmt::join(corners[0], ", "), fmt::join(corners[1], ", ")));
 }
 

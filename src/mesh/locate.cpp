@@ -120,12 +120,12 @@ std::optional<Location> Tetrahedra::locate(const Point& point) const {
     return std::nullopt;
 }
 
-std::optional<Index> Tetrahedra::other_cell_at(const Location& location) const {
-    const Point point = position(location);
+std::vector<Location> Tetrahedra::locate_all(const Point& point) const {
+    std::vector<Location> all;
     for (const Index cell : cells_near(point)) {
-        if (cell != location.cell && find_in(*this, cell, point, false)) return cell;
+        if (const auto at = find_in(*this, cell, point, false)) all.push_back({cell, clamped(*at, 0)});
     }
-    return std::nullopt;
+    return all;
 }
 
 }  // namespace fieldkiln::mesh

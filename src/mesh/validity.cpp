@@ -124,11 +124,12 @@ void Tetrahedra::check_outer_faces() const {
     runtime::parallel_for(samples, [&](std::size_t begin, std::size_t end) {
         for (std::size_t sample = begin; sample < end; ++sample) {
             const auto [cell, face] = outer[sample * outer.size() / samples];
-            if (const auto other = other_cell_at({cell, in_cell(face, {1.0 / 3, 1.0 / 3, 1.0 / 3})})) {
+            for (const Location& other : locate_all(position({cell, in_cell(face, {1.0 / 3, 1.0 / 3, 1.0 / 3})}))) {
+                if (other.cell == cell) continue;
                 throw InputError(
                     fmt::format("{} and {} touch or overlap without sharing nodes; join the volumes in Gmsh with "
                                 "BooleanFragments or Coherence",
-                                describe(cell), describe(*other)));
+                                describe(cell), describe(other.cell)));
             }
         }
     });

@@ -1,6 +1,7 @@
 """Each feature of module maxwell, from a case file and against theory. All use order 2, and so share their kernels."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from maxwell_support import (
     OPEN_OUTLET,
     Z0,
     complex_column,
+    mie,
     plane_wave,
     pulse,
     read_touchstone,
@@ -254,6 +256,27 @@ def test_a_dipole_radiates_as_the_square_of_the_sine(fieldkiln):
     assert found["power"] == pytest.approx(Z0 * w**4 * 1e-24 / (12 * np.pi * C0**2), rel=0.15)
     pattern = fieldkiln.table(name="far_field.csv")
     assert pattern["directivity"] == pytest.approx(1.5 * np.sin(np.radians(pattern["theta"])) ** 2, abs=0.25)
+
+
+def test_a_decay_rate_that_close_modes_spoil_is_named_until_the_run_is_long_enough(fieldkiln):
+    values = ["mesh.box={ cells = [4, 4, 4], size = [1, 1.001, 0.9995] }", "material=[{ sigma = 1e-6 }]"]
+    assert any("is uncertain by" in text for text in run(fieldkiln, BOX, *values)["warnings"])
+    summary = run(fieldkiln, BOX, *values, "time.end=1e-6")
+    assert not summary["warnings"]
+    assert all(mode["uncertainty"] < 0.01 * mode["decay_rate"] for mode in summary["results"]["resonances"][:3])
+
+
+def test_a_small_ball_scatters_as_mie_says_and_its_extinction_is_doubted(fieldkiln):
+    fieldkiln("example", "mie")
+    sizes = np.array([0.15, 0.5])
+    values = ["order=2", "source.0.waveform.band=[1e7, 1e8]", "time.end=2e-7", "output.fields_every=0"]
+    values += [f"far_field={{ groups = 'box', frequencies = {(sizes * C0 / np.pi).tolist()} }}"]
+    summary = run(fieldkiln, (fieldkiln.folder / "mie.toml").read_text(), *values)
+    small, large = summary["results"]["cross_sections"]
+    exact = [np.pi / 4 * mie(size, 2)[0] for size in sizes]
+    assert [small["scattering"], large["scattering"]] == pytest.approx(exact, rel=0.02)
+    assert large["extinction"] == pytest.approx(exact[1], rel=0.02)
+    assert any(re.search(r"extinction are uncertain .* at 1.431e\+07 Hz", text) for text in summary["warnings"])
 
 
 def test_a_surface_in_a_dipole_s_near_field_gives_its_power(fieldkiln):

@@ -10,6 +10,9 @@ DIPOLE = '[[source]]\nkind = "dipole"\nposition = [0.1, 0.1, 1]\ndirection = [1,
 SINE = 'waveform = { kind = "sine", frequency = 1e8 }\n'
 SKIN = "[far_field]\ngroups = [11, 12, 14, 15]\nfrequencies = 1e8\n"
 PORT = '[[port]]\ngroups = ["inlet"]\nmode = "TEM"\n'
+SHEET = '[[boundary]]\ngroups = ["interface"]\nkind = "pec"\n'
+GLASS = '[[material]]\n[[material]]\ngroups = ["dielectric"]\neps_r = 4\n'
+ON_INTERFACE = "probe.0.position=[0.11, 0.13, 1]"
 
 
 @pytest.mark.parametrize(
@@ -50,6 +53,10 @@ PORT = '[[port]]\ngroups = ["inlet"]\nmode = "TEM"\n'
         (PORT, ["s_parameters.points=3"], "s_parameters.band", "missing"),
         (PORT, ["port.0.mode=TE10"], "port.0.groups", "conducting walls"),
         ("", ["probe.0.position=[110, 130, 500]"], "probe.0.position", "to (0.25, 0.25, 2)"),
+        (SHEET, [ON_INTERFACE], "probe.0.position", "inner boundary"),
+        (SHEET + DIPOLE + SINE, [], "source.0.position", "inner boundary"),
+        (plane_wave("interface"), [ON_INTERFACE], "probe.0.position", "faces of a source"),
+        (GLASS + DIPOLE + SINE, ["source.0.direction=[1, 0, 1]"], "source.0.position", "points across it"),
         ("", ["probe.0.name=above"], "probe.1.name", "taken"),
         ("", ["probe.0.name='a,b'"], "probe.0.name", "letters, digits"),
         ("", ["resonances={ probe = 'belov', band = [1, 2] }"], "resonances.probe", "did you mean 'below'"),
@@ -65,6 +72,12 @@ def test_a_bad_case_is_refused_by_key_before_anything_is_written(fieldkiln, more
     assert re.search(rf"case\.toml(:\d+| \(--set\))?: {re.escape(key)}: .*{re.escape(text)}", message), message
     assert message.count("case.toml") == 1
     assert not (fieldkiln.folder / "case.out").exists()
+
+
+def test_a_dipole_may_lie_along_an_interface_and_a_probe_on_it_names_its_side(fieldkiln):
+    (fieldkiln.folder / "case.toml").write_text(COLUMN + GLASS + DIPOLE + SINE)
+    assert "warning" not in fieldkiln("check", "case.toml")
+    assert "reads the normal fields of element" in fieldkiln("check", "case.toml", *settings(ON_INTERFACE))
 
 
 def test_check_gives_the_sizes_and_the_cell_that_limits_the_step(fieldkiln):

@@ -34,6 +34,8 @@ struct Pole {
     double damping = 0;
     double conductivity = 0;
 
+    bool operator==(const Pole&) const = default;
+
     [[nodiscard]] static Pole drude(double plasma, double damping) { return {plasma * plasma, 0, damping}; }
     [[nodiscard]] static Pole lorentz(double delta_eps, double resonance, double damping) {
         return {delta_eps * resonance * resonance, resonance, damping};

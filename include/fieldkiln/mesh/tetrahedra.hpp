@@ -84,6 +84,8 @@ public:
     [[nodiscard]] Point area_normal(Face face, const Barycentric& at) const;
     /// The cell that holds a point, curvature included.
     [[nodiscard]] std::optional<Location> locate(const Point& point) const;
+    /// All of them, for a point on a face, an edge or a vertex.
+    [[nodiscard]] std::vector<Location> locate_all(const Point& point) const;
 
     /// Of volumes and surfaces that have elements, with their `elements` emptied.
     [[nodiscard]] const std::vector<Group>& groups() const noexcept { return groups_; }
@@ -119,7 +121,6 @@ private:
     void build_boxes();
     void check_outer_faces() const;
     [[nodiscard]] std::vector<Index> cells_near(const Point& point) const;
-    [[nodiscard]] std::optional<Index> other_cell_at(const Location& location) const;
 
     std::vector<Point> nodes_;  ///< the vertices, in order of first use
     std::vector<std::array<Index, 4>> cells_;
