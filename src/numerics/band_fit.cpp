@@ -134,6 +134,14 @@ void subtract(Record& record, std::size_t length, const Mode& mode) {
     }
 }
 
+/// Whether it is a known mode again, or no more than what subtracting that one can leave.
+bool repeats(const Mode& mode, const Mode& known, std::size_t length) {
+    if (!known.certain) return false;
+    const double distance = std::abs(known.rate - mode.rate);
+    const bool weak = size_of(mode.amplitudes) < 0.1 * size_of(known.amplitudes);
+    return distance < alike * mode.width(length) || (weak && distance < known.decay() / 4);
+}
+
 /// Adds the modes of the first `length` samples that decay at least at `least_decay`. A long filter hides those that
 /// decay fast, so they are taken from what is left of the first half. The ranges overlap, so most get two tries.
 void collect(Record& record, std::array<double, 2> band, std::size_t length, double least_decay,
@@ -148,10 +156,9 @@ void collect(Record& record, std::array<double, 2> band, std::size_t length, dou
     });
     for (std::vector<Mode>& modes : found) {
         std::erase_if(modes, [&](const Mode& mode) {
-            const auto same = [&](const Mode& known) {
-                return known.certain && std::abs(known.rate - mode.rate) < alike * mode.width(length);
-            };
-            return mode.decay() < least_decay || mode.decay() > (mode.certain ? most_decay : most_decay / 2) ||
+            const auto same = [&](const Mode& known) { return repeats(mode, known, length); };
+            const bool sharp = mode.certain && mode.error < 1e-3 * mode.decay();
+            return mode.decay() < least_decay || mode.decay() > (sharp ? most_decay : most_decay / 2) ||
                    std::ranges::any_of(all, same);
         });
         for (const Mode& mode : modes) {

@@ -114,6 +114,18 @@ TEST_CASE("A fit of damped modes has them all, or says that it has not", "[numer
     CHECK((complete || gap < 0.2));
 }
 
+TEST_CASE("What is left of a damped mode is not taken for another", "[numerics]") {
+    const int seed = GENERATE(range(0, 10));
+    CAPTURE(seed);
+    test::Random random(seed);
+    const double decay = random.real(0.24, 0.4);
+    std::vector<Resonance> modes{{0, 0, 100}};
+    for (int i = 0; i < 13; ++i) modes.push_back({0.61 + 0.15 * i, decay, random.real(0.3, 1)});
+    Signal signal(modes, random);
+    signal.single = true;
+    CHECK(signal.fit({1, 2}, 0.02, random.real(30, 39) / decay).found.size() == 7);
+}
+
 TEST_CASE("A damped cluster is found however long the signal is", "[numerics]") {
     test::Random random(5);
     std::vector<Resonance> modes(9);
