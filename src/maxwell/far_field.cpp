@@ -157,7 +157,9 @@ double FarField::intensity(const Point& direction) const {
     return phasor_of(amplitude(direction)).squaredNorm() / (2 * impedance_);
 }
 
-double FarField::directivity(const Point& direction) const { return 4 * pi * intensity(direction) / power_; }
+double FarField::directivity(const Point& direction) const {
+    return phasor_of(amplitude(direction)).squaredNorm() / mean_square();
+}
 
 Scattering::Scattering(const Coupling& coupling, SurfaceSpectrum spectrum, const IncidentWave& incident)
     : direction_(incident.wave.direction),

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "face_set.hpp"
 #include "read_case.hpp"
@@ -45,7 +46,7 @@ std::vector<Face> faces_off_walls(const Entry& entry, const Coupling& coupling) 
     return faces;
 }
 
-void check_probe(const Entry& probe, const Problem& problem, std::vector<std::string>& warnings) {
+void check_probe(const Entry& probe, Index cell, const Problem& problem, std::vector<std::string>& warnings) {
     const std::vector<Face> faces = faces_off_walls(probe, *problem.coupling);
     for (const FaceSource& source : problem.runs[0].faces) {
         if (std::ranges::find_first_of(faces, source.faces) != faces.end()) refuse(probe, "the faces of a source");
@@ -53,8 +54,7 @@ void check_probe(const Entry& probe, const Problem& problem, std::vector<std::st
     if (std::ranges::none_of(faces, [&](Face face) { return parts_materials(problem.coupling->model(), face); }))
         return;
     warnings.push_back(fmt::format("probe '{}' lies between two materials, and reads the normal fields of {}",
-                                   probe.choice("name"),
-                                   problem.mesh().describe(problem.mesh().locate(probe.position("position"))->cell)));
+                                   probe.choice("name"), problem.mesh().describe(cell)));
 }
 
 void check_dipole(const Entry& dipole, const Coupling& coupling) {
@@ -69,7 +69,8 @@ void check_dipole(const Entry& dipole, const Coupling& coupling) {
 }  // namespace
 
 void check_placement(const Entry& root, const Problem& problem, std::vector<std::string>& warnings) {
-    for (const Entry& probe : root.tables("probe")) check_probe(probe, problem, warnings);
+    for (const auto& [probe, location] : std::views::zip(root.tables("probe"), problem.watch.probes))
+        check_probe(probe, location.cell, problem, warnings);
     for (const Entry& source : root.tables("source")) {
         if (source.choice("kind") == "dipole") check_dipole(source, *problem.coupling);
     }
